@@ -1,0 +1,1 @@
+"""How marks fit together: the layout tree, the engines and the live formula."""

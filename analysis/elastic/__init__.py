@@ -1,0 +1,1 @@
+"""The elastic engine: group strokes, name them, attach each symbol to the tree."""

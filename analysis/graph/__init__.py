@@ -1,0 +1,1 @@
+"""The graph engine: from the network's scores to the best well-formed tree."""

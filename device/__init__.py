@@ -1,0 +1,1 @@
+"""The appliance: pen input, screens and the command line."""

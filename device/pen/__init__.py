@@ -1,0 +1,1 @@
+"""Pen and touch input from evdev, live or recorded."""

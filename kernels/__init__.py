@@ -1,0 +1,1 @@
+"""Arithmetic, fast: Cython kernels behind small checked wrappers."""

@@ -1,0 +1,1 @@
+"""Getting results out: MathML, LaTeX, typesetting, files and links."""

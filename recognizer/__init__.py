@@ -1,0 +1,1 @@
+"""What the marks are: ink, InkML, preprocessing and symbol recognition."""

@@ -1,0 +1,1 @@
+"""Naming a symbol by elastic matching against prototypes."""

@@ -1,0 +1,1 @@
+"""The stroke-graph network."""

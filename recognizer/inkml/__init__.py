@@ -1,0 +1,1 @@
+"""Reading and writing W3C InkML."""

@@ -1,0 +1,1 @@
+"""Training the stroke-graph network."""
