@@ -1,0 +1,101 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nibmath.analysis.engine import Pin, Reading
+from nibmath.analysis.layout import Node, Symbol
+from nibmath.analysis.live import LiveFormula
+from nibmath.recognizer.ink import MAX_FORMULA_STROKES, InkError, Stroke
+
+
+class CountingEngine:
+    calls = 0
+
+    def read(self, strokes, pins=()):
+        self.calls += 1
+        return Reading([Node(Symbol("1", (index,))) for index in range(len(strokes))], 1.0)
+
+
+def dot():
+    return Stroke.from_points([(0, 0)])
+
+
+def written(count):
+    live = LiveFormula(CountingEngine())
+    for _ in range(count):
+        live.add(dot())
+    return live
+
+
+def test_the_engine_runs_once_for_each_state_that_is_asked_for():
+    live = written(3)
+    assert live.engine.calls == 0
+    assert len(live.reading.row) == len(live.reading.row) == 3
+    assert live.engine.calls == 1
+    live.undo()
+    assert len(live.reading.row) == 2
+
+
+def test_a_pin_survives_writing_and_the_erasing_of_other_strokes():
+    live = written(4)
+    live.pin(live.strokes[2:], "x")
+    live.add(dot())
+    live.erase(live.strokes[:1])
+    assert live.draft.pins == (Pin((1, 2), "x"),)
+    live.erase(live.strokes[1:2])
+    assert live.draft.pins == ()
+
+
+def test_a_pin_replaces_those_that_share_a_stroke_with_it():
+    live = written(3)
+    live.pin(live.strokes[:2], "x")
+    live.pin(live.strokes[2:], "y")
+    live.pin(live.strokes[1:2], "(")
+    assert live.draft.pins == (Pin((2,), "y"), Pin((1,), "("))
+
+
+def test_clear_is_undone_with_its_pins_and_writing_ends_redo():
+    live = written(2)
+    live.pin(live.strokes, "=")
+    before = live.draft
+    live.clear()
+    assert live.reading.row == []
+    live.undo()
+    assert live.draft is before
+    assert live.can_redo
+    live.add(dot())
+    assert not live.can_redo
+
+
+def test_a_stroke_past_the_limit_is_refused_and_changes_nothing():
+    live = written(MAX_FORMULA_STROKES)
+    before = live.draft
+    with pytest.raises(InkError, match="more than one formula may have"):
+        live.add(dot())
+    assert live.draft is before
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.tuples(st.sampled_from(["add", "add", "pin", "erase"]), st.sets(st.integers(0, 5), max_size=3))))
+def test_pins_stay_on_their_strokes_and_history_retraces_every_edit(edits):
+    live, pinned = written(0), {}
+    history = [live.draft]
+    for step, (edit, indices) in enumerate(edits):
+        chosen = [stroke for index, stroke in enumerate(live.strokes) if index in indices]
+        if edit == "add":
+            live.add(dot())
+        elif edit == "erase":
+            live.erase(chosen)
+        else:
+            live.pin(chosen, str(step))
+            pinned[str(step)] = chosen
+        for pin in live.draft.pins:
+            assert [live.strokes[index] for index in pin.strokes] == pinned[pin.text]
+        if live.draft is not history[-1]:
+            history.append(live.draft)
+    for draft in reversed(history):
+        assert live.draft is draft
+        live.undo()
+    for draft in history:
+        assert live.draft is draft
+        live.redo()
