@@ -105,7 +105,7 @@ ACCENTS = {BAR: r"\overline", "^": r"\hat", ".": r"\dot", "→": r"\vec", "∼":
 """Marks that are an accent when a row lies below them and none above, with their LaTeX commands."""
 
 # Characters that are written alike. The first of each names the shape, and context picks among them.
-_TWINS = "AΑ BΒ EΕ ZΖ HΗ IΙ KΚ MΜ NΝ OΟ PΡ TΤ XΧ oο∘° ∑Σ ∏Π ∪⋃ ∩⋂ .⋅ …⋯ Δ△ ∧Λ^ ∥‖"
+_TWINS = "AΑ BΒ EΕ ZΖ HΗ IΙ KΚ MΜ NΝ OΟ PΡ TΤ XΧ oο∘° ∑Σ ∏Π ∪⋃ ∩⋂ .⋅ …⋯ Δ△ ∧Λ^ ∥‖ φϕ"
 TWINS = {text: tuple(twins) for twins in _TWINS.split() for text in twins}
 
 
