@@ -1,0 +1,206 @@
+"""The first step to a phrase tree: which neighbours on a row are one number, one name or one run of primes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ..recognizer.alphabet import GLYPHS, Role
+from .layout import Node, Place, Row, Symbol, Table
+
+PRIME = "′"
+DEGREE = "°"
+MODULO = "mod"
+
+LIMIT_NAMES = frozenset({"lim", "limsup", "liminf", "max", "min", "sup", "inf"})
+_CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc", "cosec")
+_HYPERBOLIC = frozenset(f"{name}h" for name in _CIRCULAR)
+FUNCTION_NAMES = frozenset(
+    {*_CIRCULAR, *_HYPERBOLIC, *LIMIT_NAMES}
+    | {f"arc{name}" for name in (*_CIRCULAR, *_HYPERBOLIC)}
+    | {f"ar{name}" for name in _HYPERBOLIC}
+    | {"ln", "log", "exp", "det", "dim", "ker", "deg", "arg", "gcd", "lcm", "sgn", "erf"}
+)
+_LONGEST_NAME = max(map(len, FUNCTION_NAMES))
+
+_DIGITS = frozenset("0123456789")
+_MARKS = frozenset(".,")
+_NUMBER_WITH_COMMAS = re.compile(r"\d+,\d+|[1-9]\d{0,2}(,\d{3})+(\.\d+)?|[1-9]\d{0,2}(\.\d{3})+,\d\d?")
+_NUMBER_WITH_POINTS = re.compile(r"\d*\.?\d+|[1-9]\d{0,2}(\.\d{3})+")
+
+
+class Kind(Enum):
+    NUMBER = auto()
+    IDENTIFIER = auto()
+    FUNCTION = auto()
+    OPERATOR = auto()
+    IMPLICIT = auto()
+    """An operator that is meant but not written, so it has no symbols."""
+    TEXT = auto()
+    """A symbol from outside the alphabet."""
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: Kind
+    text: str
+    """The texts of its symbols, joined."""
+    symbols: tuple[Symbol, ...] = ()
+
+    @property
+    def role(self) -> Role | None:
+        """What kind of operator it is, if it is one."""
+        if self.kind is Kind.IMPLICIT or self.text == MODULO:
+            return Role.OPERATOR
+        return GLYPHS[self.text[0]].role if self.kind is Kind.OPERATOR else None
+
+    @property
+    def printable(self) -> str:
+        """The text, with a replacement for each character that XML or one line cannot hold."""
+        return "".join(c if c.isprintable() else "\N{REPLACEMENT CHARACTER}" for c in self.text)
+
+    @property
+    def is_integer(self) -> bool:
+        return self.kind is Kind.NUMBER and self.text.isdigit()
+
+
+class Word(NamedTuple):
+    token: Token
+    node: Node
+    """The token's last node. The others have nothing attached, so its scripts belong to the whole token."""
+
+
+def words_of(row: Row, *, subscript: bool) -> Iterator[Word | Table]:
+    """The row's tokens and tables, in order."""
+    row = list(_straightened(row))
+    start = brackets = 0
+    while start < len(row):
+        first = row[start]
+        if isinstance(first, Table):
+            yield first
+            start += 1
+            continue
+        # A closing square bracket also opens an interval: ]0,1[.
+        in_list = subscript or brackets > 0 or _text_at(row, start - 1) in (",", "]")
+        for nodes in _numbers(row, start, in_list) or [_name(row, start) or _primes(row, start) or [first]]:
+            word = _word(nodes)
+            brackets = max(0, brackets + (word.token.role is Role.OPEN) - (word.token.role is Role.CLOSE))
+            start += len(nodes)
+            yield word
+
+
+def _straightened(row: Row) -> Iterator[Node | Table]:
+    """The row, with what belongs on it put there: a raised degree sign, and the inside of anything but a root."""
+    for item in row:
+        if isinstance(item, Table) or not item.attached:
+            yield item
+            continue
+        attached = dict(item.attached)
+        following = [] if item.is_root else attached.pop(Place.INSIDE, [])
+        if len(attached.get(Place.SUP, [])) == 1 and _text_at(attached[Place.SUP], 0) == DEGREE:
+            following = attached.pop(Place.SUP) + following
+        yield Node(item.symbol, attached)
+        yield from _straightened(following)
+
+
+def _text_at(row: Row, index: int) -> str:
+    """The text of the node at `index`; nothing for a table, an accent, or past either end."""
+    item = row[index] if 0 <= index < len(row) else None
+    return item.symbol.text if isinstance(item, Node) and not item.is_accent else ""
+
+
+def _text_of(nodes: list[Node]) -> str:
+    return "".join(node.symbol.text for node in nodes)
+
+
+def _run(row: Row, start: int, texts: frozenset[str] | None = None, most: int | None = None) -> list[Node]:
+    """The nodes from `start` on that could be one token: only the last may have rows attached."""
+    nodes = []
+    for index in range(start, len(row) if most is None else min(len(row), start + most)):
+        item, text = row[index], _text_at(row, index)
+        if isinstance(item, Table) or not text or (texts is not None and text not in texts):
+            break
+        nodes.append(item)
+        if item.attached:
+            break
+    return nodes
+
+
+def _numbers(row: Row, start: int, in_list: bool) -> list[list[Node]]:
+    """The digits, points and commas from `start` on, cut into numbers and the marks between them."""
+    text = _text_at(row, start)
+    leading_point = text == "." and _text_at(row, start + 1) in _DIGITS and not _follows_operand(row, start)
+    if text not in _DIGITS and not leading_point:
+        return []
+    run = _run(row, start, _DIGITS | _MARKS)
+    length = len(_text_of(run).rstrip(".,"))
+    chain, trailing = run[:length], run[length:]
+    text = _text_of(chain)
+    # No item of a list starts with 0 and goes on, so the comma in (1,05) or (2,000) is inside a number.
+    in_list = (in_list or _list_goes_on(row, start + length)) and not re.search(r",0\d", text)
+    if not in_list and _NUMBER_WITH_COMMAS.fullmatch(text):
+        texts = [text]
+    else:
+        parts = re.split("(,)", text)
+        texts = [piece for part in parts for piece in _cut_at_points(part)]
+    nodes = iter(chain)
+    return [[next(nodes) for _ in piece] for piece in texts] + [[node] for node in trailing]
+
+
+def _cut_at_points(text: str) -> list[str]:
+    """One decimal point makes a number; with several, as in 1.2.3, none is a decimal point."""
+    return [text] if _NUMBER_WITH_POINTS.fullmatch(text) else re.findall(r"\d+|.", text)
+
+
+def _list_goes_on(row: Row, index: int) -> bool:
+    return _text_at(row, index) in (",", "…", "⋯")
+
+
+def _follows_operand(row: Row, index: int) -> bool:
+    if index == 0:
+        return False
+    before = row[index - 1]
+    if isinstance(before, Table) or before.is_fraction or before.is_accent or before.symbol.text not in GLYPHS:
+        return True
+    return GLYPHS[before.symbol.text].role not in (Role.OPERATOR, Role.RELATION, Role.OPEN, Role.FUNCTION)
+
+
+def _name(row: Row, start: int) -> list[Node]:
+    """The longest function name that starts at `start`, whether read whole, in letters or in a mix."""
+    if not _text_at(row, start).islower():
+        return []
+    nodes = _run(row, start, most=_LONGEST_NAME)
+    while nodes and _text_of(nodes) not in FUNCTION_NAMES and _text_of(nodes) != MODULO:
+        nodes.pop()
+    if _text_of(nodes) in _HYPERBOLIC and nodes[-1].symbol.text == "h" and not _operand_at(row, start + len(nodes)):
+        nodes.pop()  # With nothing to apply sinh to, it is the sine of h.
+    return nodes
+
+
+def _operand_at(row: Row, index: int) -> bool:
+    if index == len(row):
+        return False
+    item = row[index]
+    if isinstance(item, Table) or item.is_fraction or item.is_accent or item.symbol.text not in GLYPHS:
+        return True
+    return GLYPHS[item.symbol.text].role not in (Role.OPERATOR, Role.RELATION, Role.CLOSE, Role.PUNCTUATION)
+
+
+def _primes(row: Row, start: int) -> list[Node]:
+    return _run(row, start, frozenset(PRIME))
+
+
+def _word(nodes: list[Node]) -> Word:
+    text = _text_of(nodes)
+    return Word(Token(_kind(nodes[-1].symbol.text, text), text, tuple(node.symbol for node in nodes)), nodes[-1])
+
+
+def _kind(last: str, text: str) -> Kind:
+    if text in FUNCTION_NAMES:
+        return Kind.FUNCTION
+    if text == MODULO:
+        return Kind.OPERATOR
+    if last not in GLYPHS:
+        return Kind.TEXT
+    return {Role.DIGIT: Kind.NUMBER, Role.LETTER: Kind.IDENTIFIER}.get(GLYPHS[last].role, Kind.OPERATOR)

@@ -1,0 +1,160 @@
+"""`--link plain:PORT`: one MathML document a line on a serial port, written by a thread of its own."""
+
+import os
+import select
+import termios
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from time import monotonic
+
+import serial
+
+BAUD_RATE = 115_200
+MAX_WAITING = 1000
+"""Formulas that may wait for the port. One more is refused; none is dropped."""
+
+_RETRY_S = 0.25
+_POLL_S = 0.02
+_STALL_S = 2.0
+
+
+class LinkError(ValueError):
+    """A link or a formula was refused. The message is one line that names the cause."""
+
+
+@dataclass(frozen=True)
+class LinkStatus:
+    """Formulas are numbered from 1 and leave in order: those up to `sent` have left, and the `waiting` others wait."""
+
+    sent: int = 0
+    waiting: int = 0
+    trouble: str | None = None
+    """Why the port cannot be used now, in one line."""
+
+
+def parse_link(option: str) -> str:
+    """The port that a `--link [plain:]PORT` option names."""
+    port = option.removeprefix("plain:")
+    if not port:
+        raise LinkError("--link names no port; write it as --link plain:/dev/ttyGS0")
+    if port == option:
+        raise LinkError(f"there is no two-way link yet; for one line of MathML a formula, use --link plain:{port}")
+    return port
+
+
+class PlainLink:
+    """Sends formulas in order, whenever the port is there. Only `flush` ever waits.
+
+    `on_change` is called on the link's thread with each new status.
+    """
+
+    def __init__(self, port: str, on_change: Callable[[LinkStatus], None] = lambda status: None) -> None:
+        self.port = port
+        self._on_change = on_change
+        self._changed = threading.Condition()
+        self._lines: deque[bytes] = deque()
+        self._sent = 0
+        self._trouble: str | None = None
+        self._reported = LinkStatus()
+        self._mid_line = False
+        self._closed = threading.Event()
+        threading.Thread(target=self._run, name="plain link", daemon=True).start()
+
+    @property
+    def status(self) -> LinkStatus:
+        with self._changed:
+            return LinkStatus(self._sent, len(self._lines), self._trouble)
+
+    def send(self, mathml: str) -> int:
+        """Queue a one-line document and return its number, or raise LinkError."""
+        if "\n" in mathml or "\r" in mathml:
+            raise LinkError("a formula for the plain link must be on one line")
+        with self._changed:
+            if self._closed.is_set():
+                raise LinkError(f"the link to {self.port} is closed")
+            if len(self._lines) >= MAX_WAITING:
+                raise LinkError(f"{MAX_WAITING:,} formulas are already waiting for {self.port}")
+            self._lines.append(f"{mathml}\n".encode())
+            return self._sent + len(self._lines)
+
+    def flush(self, timeout_s: float) -> bool:
+        """Wait at most `timeout_s` for every formula to leave, and say whether they all have."""
+        with self._changed:
+            return self._changed.wait_for(lambda: not self._lines, timeout_s)
+
+    def close(self) -> None:
+        """Give up the port and any formulas that still wait."""
+        self._closed.set()
+
+    def _run(self) -> None:
+        while not self._closed.is_set():
+            try:
+                # pyserial opens without waiting for modem lines, and sets raw mode, so nothing is echoed.
+                with serial.Serial(self.port, BAUD_RATE, exclusive=True) as port:
+                    self._serve(port)
+            except (OSError, termios.error) as error:
+                self._report(f"{self.port}: {_cause(error)}")
+                self._closed.wait(_RETRY_S)
+
+    def _serve(self, port: serial.Serial) -> None:
+        self._report(None)
+        while not self._closed.is_set():
+            if not self._lines:
+                _exchange(port, b"")
+            elif self._deliver(port, self._lines[0]):
+                with self._changed:
+                    self._lines.popleft()
+                    self._sent += 1
+                    self._changed.notify_all()
+                self._report(None)
+        if self._mid_line:
+            port.reset_output_buffer()  # Or closing would wait for a host that is not reading.
+            with suppress(BlockingIOError):
+                os.write(port.fileno(), b"\n")
+
+    def _deliver(self, port: serial.Serial, line: bytes) -> bool:
+        """Write the line and wait until the driver has passed all of it on; False if the link is closed first."""
+        unwritten = b"\n" + line if self._mid_line else line  # End a line that an unplugging cut short.
+        left, moved_at = len(unwritten), monotonic()
+        while left:
+            if self._closed.is_set():
+                return False
+            if written := _exchange(port, unwritten):
+                unwritten, self._mid_line = unwritten[written:], True
+            before, left = left, len(unwritten) + port.out_waiting
+            if left != before:
+                moved_at = monotonic()
+            self._report(f"{self.port}: the other end is not reading" if monotonic() - moved_at > _STALL_S else None)
+        self._mid_line = False
+        return True
+
+    def _report(self, trouble: str | None) -> None:
+        self._trouble = trouble
+        if (status := self.status) != self._reported:
+            self._reported = status
+            self._on_change(status)
+
+
+def _exchange(port: serial.Serial, data: bytes) -> int:
+    """Wait briefly for the port, discard what has come in, and write as much of `data` as fits."""
+    readable, writable, _ = select.select([port], [port] if data else [], [], _POLL_S)
+    with suppress(BlockingIOError):
+        # Input that nobody reads can hang a whole USB gadget.
+        if readable and not os.read(port.fileno(), 4096):
+            raise OSError("disconnected")
+        if writable:
+            return os.write(port.fileno(), data)
+    return 0
+
+
+def _cause(error: OSError | termios.error) -> str:
+    """The cause alone: pyserial wraps it in text that repeats the port's name."""
+    cause = error.__context__ or error
+    if isinstance(cause, BlockingIOError):
+        return "another program is using it"
+    if isinstance(cause, termios.error):
+        return "not a working serial port"
+    return cause.strerror if isinstance(cause, OSError) and cause.strerror else str(cause)
