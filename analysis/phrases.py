@@ -3,6 +3,7 @@
 MathML, LaTeX and typesetting are all walks of it. Every symbol of the layout is in exactly one of its tokens.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..recognizer.alphabet import Role
@@ -30,7 +31,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Fenced:
-    """Brackets and what they hold. Only a grid has a bracket on one side alone."""
+    """Brackets and what they hold. A grid, or what a bar evaluates, may have a bracket on one side alone."""
 
     opener: Token | None
     body: "Phrase"
@@ -132,6 +133,15 @@ def is_infix_bar(items: tuple[Phrase, ...], index: int) -> bool:
     return isinstance(item, Token) and item.role is Role.FENCE and 0 < index < len(items) - 1
 
 
+def is_differential(pair: Sequence[Phrase]) -> bool:
+    """Whether these are a d and the letter after it, as in dx."""
+    return len(pair) == 2 and _is_token(pair[0], "d") and _is(nucleus(pair[1]), Kind.IDENTIFIER)
+
+
+def _is_token(phrase: Phrase | None, *texts: str) -> bool:
+    return isinstance(phrase, Token) and phrase.text in texts
+
+
 def _is(phrase: Phrase, kind: Kind) -> bool:
     return isinstance(phrase, Token) and phrase.kind is kind
 
@@ -153,6 +163,8 @@ def _read(row: Row, depth: int, *, subscript: bool = False) -> Phrase:
             fenced = _fence(opener, items[start + 1 :], word.token)
             del items[start:], unclosed[level:]
             items.append(_with_scripts(fenced, word.node.attached, inner))
+        elif word.token.text == "|" and word.node.attached and (start := _evaluated_from(items)) < len(items):
+            items[start:] = [_with_scripts(_fence(None, items[start:], word.token), word.node.attached, inner)]
         elif is_prime(word.token) and items and _can_take_prime(items[-1]):
             items[-1] = _with_scripts(_primed(items[-1], word.token), word.node.attached, inner)
         else:
@@ -177,6 +189,16 @@ def _level_closed_by(token: Token, items: list[Phrase], unclosed: list[tuple[int
 
 def _completes_bars(items: list[Phrase], start: int) -> bool:
     return ends_operand(items[-1]) or (len(items) == start + 2 and role_of(items[-1]) is not Role.FENCE)  # as in ‖⋅‖
+
+
+def _evaluated_from(items: list[Phrase]) -> int:
+    """Where the terms start that a bar with limits evaluates, as after an integration."""
+    start = len(items)
+    while start and role_of(items[start - 1]) in (None, Role.OPERATOR, Role.POSTFIX, Role.BIG_OPERATOR):
+        if isinstance(earlier := nucleus(items[start - 1]), Fenced) and earlier.opener is None:
+            return start + (start < len(items) and role_of(items[start]) is Role.OPERATOR)
+        start -= 1
+    return start
 
 
 def _fence(opener: Token | None, items: list[Phrase], closer: Token | None) -> Fenced:
@@ -217,7 +239,7 @@ def _with_scripts(base: Phrase, attached: dict[Place, Row], depth: int) -> Phras
         if (stacked in scripts) != (beside in scripts):
             if takes_limits(base) and not is_prime(scripts.get(beside)):
                 scripts[stacked] = scripts.pop(beside if beside in scripts else stacked)
-            elif isinstance(base, Token) and base.text in INTEGRALS:
+            elif _is_token(base, *INTEGRALS):
                 scripts[beside] = scripts.pop(beside if beside in scripts else stacked)
     if Place.BELOW in scripts or Place.ABOVE in scripts:
         base = Scripted(base, scripts.get(Place.BELOW), scripts.get(Place.ABOVE), stacked=True)
@@ -291,24 +313,24 @@ def _argument_length(function: Phrase, after: list[Phrase]) -> int:
     if _is_round(nucleus(after[-1])) and not takes_limits(nucleus(function)):
         return 1
     count = 1
-    while count < len(after) and _extends_argument(function, after[-count - 1], after[-count - 2 : -count - 1]):
+    while count < len(after) and _extends_argument(function, after[-count - 1 : -count - 3 : -1]):
         count += 1
     return count
 
 
-def _extends_argument(function: Phrase, item: Phrase, following: list[Phrase]) -> bool:
+def _extends_argument(function: Phrase, next_two: list[Phrase]) -> bool:
+    """An argument runs over factors. Unless it is a limit's, it stops at another function or a differential."""
+    item = next_two[0]
     if role_of(item) not in (None, Role.POSTFIX):
         return False
     if takes_limits(nucleus(function)):
         return True
     starts_function = isinstance(item, Group) and _is(nucleus(item.items[0]), Kind.FUNCTION)
-    is_d = isinstance(item, Token) and item.text == "d"
-    starts_differential = is_d and any(_is(nucleus(letter), Kind.IDENTIFIER) for letter in following)
-    return not (starts_function or starts_differential or _is(nucleus(item), Kind.FUNCTION))
+    return not (starts_function or is_differential(next_two) or _is(nucleus(item), Kind.FUNCTION))
 
 
 def _is_round(phrase: Phrase) -> bool:
-    return isinstance(phrase, Fenced) and phrase.opener is not None and phrase.opener.text in "(["
+    return isinstance(phrase, Fenced) and _is_token(phrase.opener, "(", "[")
 
 
 def _is_call(name: Phrase, brackets: Phrase) -> bool:
@@ -316,13 +338,13 @@ def _is_call(name: Phrase, brackets: Phrase) -> bool:
     letter, brackets = nucleus(name), nucleus(brackets)
     if not (isinstance(letter, Token) and letter.kind is Kind.IDENTIFIER and isinstance(brackets, Fenced)):
         return False
-    if brackets.opener is None or brackets.opener.text != "(":
+    if not _is_token(brackets.opener, "("):
         return False
     return (
         letter.text in _FUNCTION_LETTERS
         or (isinstance(name, Scripted) and is_prime(name.upper))
         or isinstance(brackets.body, Token)
-        or any(isinstance(item, Token) and item.text in (",", ";", "|") for item in items_of(brackets.body))
+        or any(_is_token(item, ",", ";", "|") for item in items_of(brackets.body))
     )
 
 

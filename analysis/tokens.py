@@ -56,9 +56,9 @@ class Token:
         return GLYPHS[self.text[0]].role if self.kind is Kind.OPERATOR else None
 
     @property
-    def printable(self) -> str:
-        """The text, with a replacement for each character that XML or one line cannot hold."""
-        return "".join(c if c.isprintable() else "\N{REPLACEMENT CHARACTER}" for c in self.text)
+    def is_italic(self) -> bool:
+        """Letters are, but for Greek capitals and ∇."""
+        return self.kind is Kind.IDENTIFIER and not ("Α" <= self.text <= "Ω" or self.text == "∇")
 
     @property
     def is_integer(self) -> bool:
@@ -69,6 +69,11 @@ class Word(NamedTuple):
     token: Token
     node: Node
     """The token's last node. The others have nothing attached, so its scripts belong to the whole token."""
+
+
+def printable(text: str) -> str:
+    """The text, with a replacement for each character that XML or one line cannot hold."""
+    return "".join(character if character.isprintable() else "\N{REPLACEMENT CHARACTER}" for character in text)
 
 
 def words_of(row: Row, *, subscript: bool) -> Iterator[Word | Table]:

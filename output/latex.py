@@ -18,7 +18,7 @@ from ..analysis.phrases import (
     role_of,
     takes_limits,
 )
-from ..analysis.tokens import DEGREE, MODULO, Kind, Token
+from ..analysis.tokens import DEGREE, MODULO, Kind, Token, printable
 from ..recognizer.alphabet import ACCENTS, GLYPHS, Role
 
 _BUILT_IN_NAMES = frozenset(
@@ -85,7 +85,7 @@ def _token(token: Token) -> str:
     if token.kind is Kind.IMPLICIT:
         return ""
     if token.kind is Kind.TEXT:
-        return rf"\text{{{token.printable.translate(_ESCAPES)}}}"
+        return rf"\text{{{printable(token.text).translate(_ESCAPES)}}}"
     if token.kind is Kind.NUMBER:
         return token.text.replace(",", "{,}")
     if token.kind is Kind.FUNCTION:
@@ -131,18 +131,18 @@ def _fenced(phrase: Fenced) -> str:
         if pair == "{" and body.columns <= 2:
             return _environment("cases", body)
     opener, closer = ("." if bracket is None else _token(bracket) for bracket in brackets)
-    if is_tall(body):
+    if _is_tall(body) or None in brackets:
         opener, closer = rf"\left{opener}", rf"\right{closer}"
     return _concatenate((opener, latex_of(body), closer))
 
 
-def is_tall(phrase: Phrase) -> bool:
+def _is_tall(phrase: Phrase) -> bool:
     """Whether brackets of the ordinary size would be too short for it."""
     match phrase:
         case Group(items):
-            return any(map(is_tall, items))
+            return any(map(_is_tall, items))
         case Fenced(_, inner, _) | Root(_, inner, _) | Accented(_, inner) | Scripted(inner, _, _, False):
-            return is_tall(inner)
+            return _is_tall(inner)
         case Token():
             return role_of(phrase) is Role.BIG_OPERATOR
         case _:

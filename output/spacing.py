@@ -1,0 +1,87 @@
+"""The space that print leaves between the items of a row."""
+
+from collections.abc import Iterator
+
+from ..analysis.phrases import (
+    INTEGRALS,
+    Fenced,
+    Group,
+    Phrase,
+    ends_operand,
+    is_differential,
+    is_infix_bar,
+    nucleus,
+    role_of,
+)
+from ..analysis.tokens import MODULO, Kind, Token
+from ..recognizer.alphabet import Role
+
+_THIN, _MEDIUM, _THICK = 3 / 18, 4 / 18, 5 / 18
+_CLOSE_SET = frozenset("/¬∀∃∄∠#⋮⋱")
+
+
+def spaced(group: Group, in_script: bool) -> Iterator[tuple[Phrase, float]]:
+    """Each written item, with the space before it in em. Scripts are set without space around their operators."""
+    items = tuple(_written(group))
+    has_integral = any(_text(item) in INTEGRALS for item in items)
+    after = 0.0
+    for index, item in enumerate(items):
+        before, next_after = (0.0, 0.0) if in_script else _operator_space(items, index)
+        if index == 0 or role_of(items[index - 1]) is role_of(item) is Role.RELATION:
+            space = 0.0
+        elif isinstance(items[index - 1], Token) and {_text(items[index - 1]), _text(item)} <= INTEGRALS:
+            space = -2 * _THIN
+        elif _are_words_apart(items[index - 1], item) or (has_integral and _starts_differential(items, index)):
+            space = max(after, before, _THIN)
+        else:
+            space = max(after, before)
+        yield item, space
+        after = next_after
+
+
+def _written(group: Group) -> Iterator[Phrase]:
+    for item in group.items:
+        if isinstance(item, Group):
+            yield from _written(item)
+        elif not (isinstance(item, Token) and item.kind is Kind.IMPLICIT):
+            yield item
+
+
+def _text(phrase: Phrase) -> str:
+    core = nucleus(phrase)
+    return core.text if isinstance(core, Token) else ""
+
+
+def _operator_space(items: tuple[Phrase, ...], index: int) -> tuple[float, float]:
+    role, text = role_of(items[index]), _text(items[index])
+    if role is Role.RELATION or is_infix_bar(items, index):
+        return _THICK, _THICK
+    if role is Role.OPERATOR and text not in _CLOSE_SET and index > 0 and _can_precede_operator(items[index - 1]):
+        return _MEDIUM, _MEDIUM
+    if text in ("…", "⋯"):
+        return _THIN, _THIN
+    return 0.0, _THIN if text in (",", ";") else 0.0
+
+
+def _can_precede_operator(phrase: Phrase) -> bool:
+    """If not, the operator is a sign, as in −x."""
+    return ends_operand(phrase) or role_of(phrase) is Role.FENCE or _text(phrase) in ("…", "⋯")
+
+
+def _starts_differential(items: tuple[Phrase, ...], index: int) -> bool:
+    return is_differential(items[index : index + 2]) and ends_operand(items[index - 1])
+
+
+def _is_word(phrase: Phrase) -> bool:
+    core = nucleus(phrase)
+    if not isinstance(core, Token):
+        return False
+    return core.kind is Kind.FUNCTION or core.role is Role.BIG_OPERATOR or core.text == MODULO
+
+
+def _are_words_apart(left: Phrase, right: Phrase) -> bool:
+    """Names and big operators stand apart from their neighbours, but not from brackets: a sin x, sin(x)."""
+    if _is_word(right):
+        return role_of(left) is not Role.OPEN
+    hugs = isinstance(nucleus(right), Fenced) and role_of(left) is None
+    return _is_word(left) and not hugs and role_of(right) is not Role.PUNCTUATION
