@@ -1,0 +1,57 @@
+# `make run` and `make test` set up all that they need, and only what is missing or out of date.
+# Set-up talks on standard error, so that standard output is the program's own.
+
+PYTHON ?= python3
+BIN := .venv/bin
+
+RUN_PACKAGES := python3-venv python3-dev gcc libc6-dev libgl1 libegl1 libgl1-mesa-dri
+TEST_PACKAGES := $(RUN_PACKAGES) w3c-sgml-lib xvfb xauth
+KERNEL_SOURCES := setup.py $(wildcard kernels/*.pyx kernels/*.pxd kernels/*.h)
+
+.PHONY: run test lint types imports run-setup test-setup run-packages test-packages clean
+.NOTPARALLEL:
+
+run: run-setup
+	@$(BIN)/nibmath pad $(ARGS)
+
+test: lint types imports
+	$(BIN)/pytest $(ARGS)
+
+lint: test-setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# The checkout is the package, and mypy needs a folder with the package's name.
+types: test-setup
+	@mkdir -p .typing && ln -sfn .. .typing/nibmath
+	$(BIN)/mypy
+
+imports: test-setup
+	$(BIN)/lint-imports --no-logo
+
+clean:
+	rm -rf .venv .typing build dist *.egg-info kernels/*.so
+
+run-setup: run-packages .venv/made-run .venv/made-kernels
+test-setup: test-packages .venv/made-test .venv/made-kernels
+
+run-packages: PACKAGES := $(RUN_PACKAGES)
+test-packages: PACKAGES := $(TEST_PACKAGES)
+run-packages test-packages:
+	@sh .ci/install-packages $(PACKAGES) >&2
+
+$(BIN)/pip:
+	@$(PYTHON) -m venv .venv >&2
+
+# An editable install builds the kernels as well.
+.venv/made-run: EXTRAS := device,build
+.venv/made-test: EXTRAS := device,build,test
+.venv/made-run .venv/made-test: pyproject.toml | $(BIN)/pip
+	@echo "Installing nibmath[$(EXTRAS)] into .venv" >&2
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$(EXTRAS)]' >&2
+	@touch $@ .venv/made-run .venv/made-kernels
+
+.venv/made-kernels: $(KERNEL_SOURCES)
+	@echo "Rebuilding the kernels" >&2
+	@$(BIN)/python setup.py --quiet build_ext --inplace >&2
+	@touch $@
