@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import Any
 
 from lxml import etree
 
@@ -34,6 +35,13 @@ _PLAIN_CAUSES = {
 }
 
 
+class _NothingOutside(etree.Resolver):
+    """With collect_ids off, libxml2 fetches an external DTD even though load_dtd is off too."""
+
+    def resolve(self, system_url: str | None, public_id: str | None, context: Any, /) -> Any:
+        return self.resolve_string("", context)
+
+
 def parse_xml(data: bytes) -> Element:
     """The root element. No entity is expanded, and no other file is opened."""
     if len(data) > MAX_FILE_BYTES:
@@ -47,6 +55,7 @@ def parse_xml(data: bytes) -> Element:
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, collect_ids=False, remove_comments=True, remove_pis=True
     )
+    parser.resolvers.add(_NothingOutside())
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:

@@ -74,7 +74,7 @@ class Sampler:
     def _axis_scales(self, trace_format: Element, source: Element | None) -> Floats:
         channels, resolutions = self._format(trace_format).channels, self._resolutions(source)
         x, y = (step_of(channels[name], resolutions.get(name)) for name in "XY")
-        scales = np.array([x.size, y.size])
+        scales: Floats = np.array([x.size, y.size])
         if x.unit not in MILLIMETRES or y.unit not in MILLIMETRES:
             return scales / abs(x.size)
         scales *= (MILLIMETRES[x.unit], MILLIMETRES[y.unit])
