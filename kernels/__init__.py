@@ -1,1 +1,7 @@
-"""Arithmetic, fast: Cython kernels behind small checked wrappers."""
+"""Arithmetic, fast: elastic matching, stroke geometry and the int8 matrix kernel."""
+
+from ._geometry import resample
+from .elastic import ElasticBank
+from .options import PATHS, PRECISIONS
+
+__all__ = ["PATHS", "PRECISIONS", "ElasticBank", "resample"]

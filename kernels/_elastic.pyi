@@ -1,0 +1,6 @@
+import numpy as np
+from numpy.typing import NDArray
+
+class Matcher:
+    def __init__(self, prototypes: NDArray[np.float32], window: int, fixed: bool, path: int) -> None: ...
+    def distances(self, query: NDArray[np.float32], among: NDArray[np.intp]) -> NDArray[np.float32]: ...
