@@ -1,5 +1,6 @@
 """Contexts: which format, source, clock and transform apply to a trace."""
 
+from functools import cache
 from typing import NamedTuple
 
 from .elements import MAX_NESTING, Element, References, fault
@@ -20,6 +21,7 @@ class Contexts:
     def __init__(self, references: References) -> None:
         self._references = references
         self._resolved: dict[Element, Context] = {}
+        self._child = cache(_child)
 
     def declared(self, element: Element, inherited: Context, depth: int = 0) -> Context:
         """What a <context> sets, over what it refers to or else over `inherited`."""
@@ -50,7 +52,7 @@ class Contexts:
         return context._replace(source=source)
 
     def _part(self, element: Element, name: str, inherited: Element | None) -> Element | None:
-        child = next(element.iterchildren(f"{{*}}{name}"), None)
+        child = self._child(element, name)
         if child is not None:
             return child
         return self._target(element, f"{name}Ref") if element.get(f"{name}Ref") else inherited
@@ -61,3 +63,7 @@ class Contexts:
         if target is None and not reference.lstrip("#").startswith("Default"):
             raise fault(element, f"{attribute}={reference[:80]!r} refers to nothing in the file")
         return target
+
+
+def _child(element: Element, name: str) -> Element | None:
+    return next(element.iterchildren(f"{{*}}{name}"), None)

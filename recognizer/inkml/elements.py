@@ -30,6 +30,7 @@ _REFERABLE = (
 _PLAIN_CAUSES = {
     "Excessive depth": f"elements are nested more than {MAX_NESTING} deep",
     "Text node too long": "a trace or other text is longer than 10 MB",
+    "entity amplification": "the XML's entities expand to far more than the file holds",
     "Start tag expected": "not InkML: it does not start with an XML tag",
     "Premature end of data": "the XML is cut short",
 }

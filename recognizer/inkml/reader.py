@@ -38,8 +38,10 @@ class InkDocument:
         chains = self._join(self._shown_pieces())
         if len(chains) > max_strokes:
             raise InkError(f"{len(chains):,} strokes are more than the limit of {max_strokes:,}")
-        if (points := sum(len(piece.points) for piece in self._stroke_of)) > MAX_POINTS:
-            raise InkError(f"{points:,} points are more than the limit of {MAX_POINTS:,}")
+        # Views may show a trace many times over, or decode a long one for a single point.
+        for pieces in (self._stroke_of, self._whole.values()):
+            if (points := sum(len(piece.points) for piece in pieces)) > MAX_POINTS:
+                raise InkError(f"{points:,} points are more than the limit of {MAX_POINTS:,}")
         self.strokes: list[Stroke] = self._decode(chains)
 
     def strokes_in(self, element: Element) -> tuple[int, ...]:
@@ -81,6 +83,8 @@ class InkDocument:
         text = trace.text or ""
         if trace.get("type") == "penUp" or not text.replace(",", "").strip():
             return
+        if len(self._whole) == MAX_STROKES:
+            raise InkError(f"the file has more traces than the limit of {MAX_STROKES:,}")
         self._context_of[trace] = self._contexts.named_by(trace, context)
         self._whole[trace] = Piece(trace, range(text.rstrip().rstrip(",").count(",") + 1))
         if not defining:
