@@ -49,17 +49,18 @@ def _frames(strokes: Sequence[Stroke]) -> Iterator[_Frame]:
     box = Box.around(stroke.box for stroke in strokes)
     scale = 1 / (max(box.width / INK_AREA[0], box.height / INK_AREA[1]) or 1)
     for stroke, times in zip(strokes, _times(strokes), strict=True):
-        xy = np.rint((stroke.xy - (box.centre_x, box.centre_y)) * scale + (WIDTH / 2, HEIGHT / 2)).astype(int)
+        xy = np.rint((stroke.xy - (box.centre_x, box.centre_y)) * scale + (WIDTH / 2, HEIGHT / 2)).astype(int).tolist()
         swell = 0.3 + 0.3 * np.sin(np.linspace(0, np.pi, len(xy)))
         pressures = np.clip(swell if stroke.pressure is None else stroke.pressure, LIGHTEST_PRESSURE, 1)
-        yield _frame(times[0] - 1, *xy[0], 0)
-        for ms, (x, y), pressure in zip(times, xy, pressures, strict=True):
-            yield _frame(ms, x, y, round(pressure * MAX_PRESSURE))
-        yield _frame(times[-1] + 1, *xy[-1], 0)
+        yield _frame(times[0] - 1, xy[0], 0)
+        for ms, point, pressure in zip(times, xy, pressures, strict=True):
+            yield _frame(ms, point, round(pressure * MAX_PRESSURE))
+        yield _frame(times[-1] + 1, xy[-1], 0)
     yield times[-1] + PEN_UP_MS, {(EV_KEY, BTN_TOOL_PEN): 0}
 
 
-def _frame(ms: float, x: int, y: int, pressure: int) -> _Frame:
+def _frame(ms: float, point: Sequence[int], pressure: int) -> _Frame:
+    x, y = point
     axes = {(EV_ABS, ABS_X): x, (EV_ABS, ABS_Y): y, (EV_ABS, ABS_PRESSURE): pressure}
     return ms, axes | {(EV_KEY, BTN_TOOL_PEN): 1, (EV_KEY, BTN_TOUCH): int(pressure > 0)}
 
