@@ -1,0 +1,57 @@
+"""`nibmath.recognize`: points in, a formula out."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import islice
+from threading import Lock
+
+from .analysis.engine import Engine
+from .analysis.engines import DEFAULT_ENGINE, DEFAULT_SYMBOL_GAP_MS, make_engine
+from .output.formula import Formula
+from .recognizer.ink import MAX_FORMULA_STROKES, InkError, Stroke, check_formula_size
+
+Points = Sequence[Sequence[float]]
+
+_loading = Lock()
+
+
+def recognize(
+    strokes: Iterable[Points | Stroke],
+    *,
+    engine: str = DEFAULT_ENGINE,
+    precision: str = "fixed",
+    symbols: str | None = None,
+    symbol_gap_ms: float = DEFAULT_SYMBOL_GAP_MS,
+) -> Formula:
+    """Read one formula. A stroke is a list of (x, y) or (x, y, ms) points, in any unit; y grows downward.
+
+    Raises InkError for ink that cannot be used, and ValueError for a bad option. Any thread may call it.
+    """
+    ink = _as_strokes(strokes)
+    with _loading:
+        loaded, in_use = _shared_engine(engine, precision, symbols, symbol_gap_ms)
+    with in_use:
+        return Formula(loaded.read(ink))
+
+
+@lru_cache(maxsize=8)
+def _shared_engine(name: str, precision: str, symbols: str | None, symbol_gap_ms: float) -> tuple[Engine, Lock]:
+    """An engine keeps work from one reading to the next, so it serves one thread at a time."""
+    return make_engine(name, precision=precision, symbols=symbols, symbol_gap_ms=symbol_gap_ms), Lock()
+
+
+def _as_strokes(strokes: Iterable[Points | Stroke]) -> list[Stroke]:
+    if not isinstance(strokes, Iterable) or isinstance(strokes, str | bytes):
+        raise InkError(f"the ink must be a list of strokes, not {type(strokes).__name__}")
+    ink = []
+    for index, stroke in enumerate(islice(strokes, MAX_FORMULA_STROKES + 1)):
+        try:
+            ink.append(stroke if isinstance(stroke, Stroke) else Stroke.from_points(stroke))
+        except InkError as error:
+            raise InkError(f"strokes[{index}]: {error}") from error
+    if not ink:
+        raise InkError("there is no ink")
+    if len(ink) > MAX_FORMULA_STROKES:
+        raise InkError(f"there are more strokes than one formula may have ({MAX_FORMULA_STROKES})")
+    check_formula_size(ink)
+    return ink

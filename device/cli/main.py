@@ -1,0 +1,27 @@
+"""The `nibmath` command: runs one subcommand, and ends it without a traceback."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from .streams import OutputError, complain
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Returns the exit status."""
+    # NumPy's BLAS would start a thread a core, at a cost in start-up time and memory that our small arrays never repay.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        from .arguments import parse_arguments
+
+        options = parse_arguments(sys.argv[1:] if argv is None else argv)
+        status: int = options.run(options)
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        return 128 + signal.SIGPIPE
+    except OutputError as error:
+        complain(str(error))
+        return 1
+    return status

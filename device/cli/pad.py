@@ -1,0 +1,18 @@
+"""`nibmath pad`: the screen."""
+
+from argparse import Namespace
+
+
+def run_pad_command(options: Namespace) -> int:
+    from ..pad.launch import run_pad
+
+    return run_pad(
+        engine=options.engine,
+        pen=options.pen,
+        link=options.link,
+        data=options.data,
+        screenshot=options.screenshot,
+        rotation=options.calibration.rotation,
+        mirror=options.calibration.mirror,
+        calibration=options.calibration.matrix,
+    )

@@ -1,0 +1,76 @@
+"""`nibmath recognize`: one formula a file."""
+
+import json
+from argparse import Namespace
+from time import perf_counter
+
+from ...analysis.engine import Engine, Reading
+from ...analysis.live import LiveFormula
+from ...output.formula import Formula
+from ...recognizer.ink import MAX_FORMULA_STROKES, InkError, Stroke, check_formula_size
+from .ink_files import cause_of, read_ink
+from .streams import complain, emit_line
+
+FORMATS = ("mathml", "content", "latex", "json")
+
+
+def run_recognize(options: Namespace) -> int:
+    status = 0
+    for name in options.files:
+        line: str | None
+        try:
+            line = _result(name, options.engine, options.format, live=options.live)
+        except Exception as error:  # whatever one file does, the others are still read
+            cause, status = cause_of(error), 1
+            complain(f"{name}: {cause}")
+            line = _json({"file": name, "error": cause}) if options.format == "json" else None
+        if line is not None:
+            emit_line(line)
+    return status
+
+
+def _result(name: str, engine: Engine, form: str, *, live: bool) -> str:
+    strokes = read_ink(name, max_strokes=MAX_FORMULA_STROKES)
+    if not strokes:
+        raise InkError("the file holds no ink")
+    check_formula_size(strokes)
+    started = perf_counter()
+    reading, stroke_ms = _read_live(engine, strokes) if live else (engine.read(strokes), None)
+    formula = Formula(reading)
+    if form == "json":
+        record = {"file": name, **_described(formula), "ms": _ms_since(started)}
+        return _json(record if stroke_ms is None else record | {"stroke_ms": stroke_ms})
+    text: str | None = getattr(formula, form)
+    if text is None:
+        raise InkError("there is no content MathML, as the layout has not been given a meaning: use --format mathml")
+    return text
+
+
+def _read_live(engine: Engine, strokes: list[Stroke]) -> tuple[Reading, list[float]]:
+    """Stroke by stroke, as the pad reads, with the time that each took."""
+    formula = LiveFormula(engine)
+    reading, stroke_ms = formula.reading, []
+    for stroke in strokes:
+        started = perf_counter()
+        formula.add(stroke)
+        reading = formula.reading
+        stroke_ms.append(_ms_since(started))
+    return reading, stroke_ms
+
+
+def _described(formula: Formula) -> dict[str, object]:
+    return {
+        "mathml": formula.mathml,
+        "content": formula.content,
+        "latex": formula.latex,
+        "confidence": formula.confidence,
+        "symbols": [{"text": s.text, "strokes": s.strokes, "candidates": s.candidates} for s in formula.symbols],
+    }
+
+
+def _ms_since(started: float) -> float:
+    return round(1000 * (perf_counter() - started), 3)
+
+
+def _json(record: dict[str, object]) -> str:
+    return json.dumps(record, ensure_ascii=False, allow_nan=False)
