@@ -7,6 +7,11 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
+
+/* Arrays of vectors stay in registers only if every loop over them is unrolled. */
+#define UNROLLED _Pragma("GCC unroll 8")
+#define INLINED static inline __attribute__((always_inline))
 
 typedef enum { PATH_PORTABLE, PATH_NEON, PATH_AVX2, PATH_AVX512 } Path;
 
@@ -14,6 +19,8 @@ typedef enum { PATH_PORTABLE, PATH_NEON, PATH_AVX2, PATH_AVX512 } Path;
 #include <immintrin.h>
 #define AVX2 __attribute__((target("avx2")))
 #define AVX512 __attribute__((target("avx512f,avx512bw,avx512vnni")))
+#define LOAD256(address) _mm256_loadu_si256((const __m256i *)(address))
+#define STORE256(address, value) _mm256_storeu_si256((__m256i *)(address), value)
 
 static inline int cpu_runs(Path path) {
     if (path == PATH_AVX512) return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vnni");
@@ -23,6 +30,8 @@ static inline int cpu_runs(Path path) {
 #elif defined(__GNUC__) && defined(__aarch64__)
 #include <arm_neon.h>
 #define NEON
+#define MULL_HIGH(type, a, b) vmull_high_##type(a, b)
+#define MLAL_HIGH(type, sum, a, b) vmlal_high_##type(sum, a, b)
 
 static inline int cpu_runs(Path path) { return path == PATH_PORTABLE || path == PATH_NEON; }
 
@@ -30,6 +39,8 @@ static inline int cpu_runs(Path path) { return path == PATH_PORTABLE || path == 
 #include <arm_neon.h>
 #include <sys/auxv.h>
 #define NEON __attribute__((target("fpu=neon")))
+#define MULL_HIGH(type, a, b) vmull_##type(vget_high_##type(a), vget_high_##type(b))
+#define MLAL_HIGH(type, sum, a, b) vmlal_##type(sum, vget_high_##type(a), vget_high_##type(b))
 
 static inline int cpu_runs(Path path) {
     return path == PATH_PORTABLE || (path == PATH_NEON && (getauxval(AT_HWCAP) & HWCAP_ARM_NEON));

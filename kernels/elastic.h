@@ -15,14 +15,14 @@ typedef struct {
 } ElasticLoops;
 
 /* The loop of every Advance. Costs are never negative, so float cells compare as their bits do. */
-#define ADVANCE(Vector, load, store, least, all_ones, words_per_point, add_cost)                          \
+#define ADVANCE(Vector, load, store, least, words_per_point, add_cost)                                    \
     enum { WIDTH = sizeof(Vector) / 4, VECTORS = LANES / WIDTH };                                         \
     const uint32_t *prototype = block;                                                                    \
     uint32_t *cell = cells;                                                                               \
     Vector diagonal[VECTORS], left[VECTORS];                                                              \
-    for (int v = 0; v < VECTORS; v++) diagonal[v] = load(cell - LANES + v * WIDTH), left[v] = all_ones;   \
+    for (int v = 0; v < VECTORS; v++) left[v] = diagonal[v] = load(cell - LANES + v * WIDTH);             \
     for (; count; count--, cell += LANES, prototype += words_per_point * LANES)                           \
-        _Pragma("GCC unroll 4") for (int v = 0; v < VECTORS; v++) {                                       \
+        UNROLLED for (int v = 0; v < VECTORS; v++) {                                                      \
             Vector above = load(cell + v * WIDTH);                                                        \
             left[v] = add_cost(least(least(above, diagonal[v]), left[v]), prototype + v * WIDTH, query);  \
             store(cell + v * WIDTH, left[v]);                                                             \
@@ -30,9 +30,6 @@ typedef struct {
         }
 
 #ifdef AVX2
-#define LOAD256(address) _mm256_loadu_si256((const __m256i *)(address))
-#define STORE256(address, value) _mm256_storeu_si256((__m256i *)(address), value)
-
 AVX2 static void gather_avx2(const uint32_t **rows, ptrdiff_t words, uint32_t *block) {
     for (int lane = 0; lane < LANES; lane += 8)
         for (ptrdiff_t word = 0; word < words; word += 4) {
@@ -63,15 +60,77 @@ AVX2 static inline __m256i add_float_avx2(__m256i sum, const uint32_t *prototype
 }
 
 AVX2 static void advance_fixed_avx2(const void *point, const void *block, void *cells, ptrdiff_t count) {
-    const int32_t *pairs = point;
+    int32_t pairs[2];
+    memcpy(pairs, point, sizeof pairs);
     __m256i query[2] = {_mm256_set1_epi32(pairs[0]), _mm256_set1_epi32(pairs[1])};
-    ADVANCE(__m256i, LOAD256, STORE256, _mm256_min_epu32, _mm256_set1_epi32(-1), 2, add_fixed_avx2)
+    ADVANCE(__m256i, LOAD256, STORE256, _mm256_min_epu32, 2, add_fixed_avx2)
 }
 
 AVX2 static void advance_float_avx2(const void *point, const void *block, void *cells, ptrdiff_t count) {
     __m256 query[4];
     for (int c = 0; c < 4; c++) query[c] = _mm256_set1_ps(((const float *)point)[c]);
-    ADVANCE(__m256i, LOAD256, STORE256, _mm256_min_epu32, _mm256_set1_epi32(-1), 4, add_float_avx2)
+    ADVANCE(__m256i, LOAD256, STORE256, _mm256_min_epu32, 4, add_float_avx2)
+}
+#endif
+
+#ifdef NEON
+NEON static void gather_neon(const uint32_t **rows, ptrdiff_t words, uint32_t *block) {
+    for (int lane = 0; lane < LANES; lane += 4)
+        for (ptrdiff_t word = 0; word < words; word += 4) {
+            uint32x4x2_t even = vzipq_u32(vld1q_u32(rows[lane] + word), vld1q_u32(rows[lane + 2] + word));
+            uint32x4x2_t odd = vzipq_u32(vld1q_u32(rows[lane + 1] + word), vld1q_u32(rows[lane + 3] + word));
+            for (int half = 0; half < 2; half++) {
+                uint32x4x2_t columns = vzipq_u32(even.val[half], odd.val[half]);
+                vst1q_u32(block + (word + 2 * half) * LANES + lane, columns.val[0]);
+                vst1q_u32(block + (word + 2 * half + 1) * LANES + lane, columns.val[1]);
+            }
+        }
+}
+
+/* Eight lanes, so that one subtraction of 16-bit values feeds two accumulations. */
+typedef struct {
+    uint32x4_t low, high;
+} Eight;
+
+NEON static inline Eight load_eight(const uint32_t *cell) { return (Eight){vld1q_u32(cell), vld1q_u32(cell + 4)}; }
+NEON static inline void store_eight(uint32_t *cell, Eight a) { vst1q_u32(cell, a.low), vst1q_u32(cell + 4, a.high); }
+NEON static inline Eight min_eight(Eight a, Eight b) {
+    return (Eight){vminq_u32(a.low, b.low), vminq_u32(a.high, b.high)};
+}
+
+NEON static inline Eight add_fixed_neon(Eight sum, const uint32_t *prototype, const int16x8_t *query) {
+    int32x4_t low = (int32x4_t)sum.low, high = (int32x4_t)sum.high;
+    for (int word = 0; word < 2; word++) {
+        int16x8x2_t channels = vld2q_s16((const int16_t *)(prototype + word * LANES));
+        for (int c = 0; c < 2; c++) {
+            int16x8_t d = vsubq_s16(query[2 * word + c], channels.val[c]);
+            low = vmlal_s16(low, vget_low_s16(d), vget_low_s16(d));
+            high = MLAL_HIGH(s16, high, d, d);
+        }
+    }
+    return (Eight){(uint32x4_t)low, (uint32x4_t)high};
+}
+
+NEON static inline uint32x4_t add_float_neon(uint32x4_t sum, const uint32_t *prototype, const float32x4_t *query) {
+    float32x4_t squares[4];
+    for (int c = 0; c < 4; c++) {
+        float32x4_t d = vsubq_f32(query[c], (float32x4_t)vld1q_u32(prototype + c * LANES));
+        squares[c] = vmulq_f32(d, d);
+    }
+    float32x4_t cost = vaddq_f32(vaddq_f32(squares[0], squares[1]), vaddq_f32(squares[2], squares[3]));
+    return (uint32x4_t)vaddq_f32((float32x4_t)sum, cost);
+}
+
+NEON static void advance_fixed_neon(const void *point, const void *block, void *cells, ptrdiff_t count) {
+    int16x8_t query[4];
+    for (int c = 0; c < 4; c++) query[c] = vld1q_dup_s16((const int16_t *)point + c);
+    ADVANCE(Eight, load_eight, store_eight, min_eight, 2, add_fixed_neon)
+}
+
+NEON static void advance_float_neon(const void *point, const void *block, void *cells, ptrdiff_t count) {
+    float32x4_t query[4];
+    for (int c = 0; c < 4; c++) query[c] = vld1q_dup_f32((const float *)point + c);
+    ADVANCE(uint32x4_t, vld1q_u32, vst1q_u32, vminq_u32, 4, add_float_neon)
 }
 #endif
 
@@ -79,5 +138,8 @@ AVX2 static void advance_float_avx2(const void *point, const void *block, void *
 static inline void choose_elastic_loops(Path path, ElasticLoops *loops) {
 #ifdef AVX2
     if (path >= PATH_AVX2) *loops = (ElasticLoops){gather_avx2, advance_fixed_avx2, advance_float_avx2};
+#endif
+#ifdef NEON
+    if (path == PATH_NEON) *loops = (ElasticLoops){gather_neon, advance_fixed_neon, advance_float_neon};
 #endif
 }
