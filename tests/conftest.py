@@ -2,6 +2,7 @@ import functools
 import tarfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -28,3 +29,10 @@ def corpus(tmp_path_factory):
         return folder / name
 
     return unpack
+
+
+@pytest.fixture
+def one_plus_one():
+    """Synthetic ink of 1+1, as lists of (x, y) points."""
+    lines = [((0, 0), (0, 100)), ((50, 50), (110, 50)), ((80, 20), (80, 80)), ((160, 0), (160, 100))]
+    return [np.linspace(start, end, 20).tolist() for start, end in lines]

@@ -90,7 +90,7 @@ def _add_engine_options(parser: ArgumentParser) -> None:
         metavar="MS",
         type=_milliseconds,
         default=DEFAULT_SYMBOL_GAP_MS,
-        help="the elastic engine's timer: a pause this long ends a symbol (default: %(default)g)",
+        help="the elastic engine's timer: a longer pause suggests a new symbol (default: %(default)g)",
     )
 
 

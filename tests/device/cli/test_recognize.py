@@ -1,0 +1,77 @@
+import json
+
+import pytest
+from nibmath.device.cli import recognize
+
+
+def test_inkml_and_recordings_give_one_line_each(nibmath, inkml, recording):
+    assert nibmath("recognize", inkml, "--format", "latex", recording, "--as", "math") == (0, ["1+1"] * 2, [])
+
+
+def test_the_default_is_mathml(nibmath, inkml):
+    (line,) = nibmath("recognize", inkml).out
+    assert line.startswith('<math xmlns="http://www.w3.org/1998/Math/MathML"')
+    assert "<mn>1</mn><mo>+</mo><mn>1</mn>" in line
+
+
+@pytest.mark.parametrize("precision", ["fixed", "float"])
+def test_json(nibmath, inkml, precision):
+    (record,) = map(json.loads, nibmath("recognize", "--format=json", "--precision", precision, inkml).out)
+    assert record.keys() == {"file", "ms", "mathml", "content", "latex", "confidence", "symbols"}
+    assert (record["file"], record["latex"]) == (str(inkml), "1+1")
+    assert record["ms"] > 0 and 0 <= record["confidence"] <= 1
+    assert [(s["text"], s["strokes"], s["candidates"][0]) for s in record["symbols"]] == [
+        ("1", [0], "1"),
+        ("+", [1, 2], "+"),
+        ("1", [3], "1"),
+    ]
+
+
+def test_live_times_each_stroke_and_ends_at_the_same_reading(nibmath, inkml):
+    whole, live = (json.loads(nibmath("recognize", "--format=json", *more, inkml).out[0]) for more in ([], ["--live"]))
+    assert len(live.pop("stroke_ms")) == 4
+    assert live | {"ms": 0} == whole | {"ms": 0}
+
+
+def test_symbols_narrow_the_candidates(nibmath, inkml):
+    (line,) = nibmath("recognize", "--format=json", "--symbols", "17+", inkml).out
+    assert {text for symbol in json.loads(line)["symbols"] for text in symbol["candidates"]} <= set("17+")
+
+
+def test_truth_annotations_are_not_read(nibmath, inkml):
+    inkml.write_text(inkml.read_text().replace("</ink>", '<annotation type="truth">x^2</annotation></ink>'))
+    assert nibmath("recognize", "--format=latex", inkml).out == ["1+1"]
+
+
+def test_content_is_refused_while_a_formula_has_none(nibmath, inkml):
+    status, out, (message,) = nibmath("recognize", "--format=content", inkml)
+    assert (status, out) == (1, [])
+    assert "no content MathML" in message
+
+
+def test_bad_files_keep_their_place_in_json(nibmath, inkml, tmp_path):
+    missing = tmp_path / "two\nlines"
+    status, out, err = nibmath("recognize", "--format=json", missing, inkml, tmp_path)
+    first, second, third = map(json.loads, out)
+    assert status == 1
+    assert first == {"file": str(missing), "error": "no such file or directory"}
+    assert second["latex"] == "1+1"
+    assert third == {"file": str(tmp_path), "error": "is a directory"}
+    assert err == [
+        f"nibmath: {tmp_path}/two\\nlines: no such file or directory",
+        f"nibmath: {tmp_path}: is a directory",
+    ]
+
+
+def test_a_fault_of_ours_costs_only_its_own_file(nibmath, inkml, monkeypatch):
+    read_ink = recognize.read_ink
+    monkeypatch.setattr(recognize, "read_ink", lambda name, **more: 1 / 0 if name == "x" else read_ink(name, **more))
+    status, out, (message,) = nibmath("recognize", "--format=latex", "x", inkml)
+    assert (status, out) == (1, ["1+1"])
+    assert message.startswith("nibmath: x: a fault in nibmath")
+
+
+def test_a_file_may_be_named_like_an_option(nibmath, inkml, monkeypatch):
+    monkeypatch.chdir(inkml.parent)
+    inkml.rename("--live")
+    assert nibmath("recognize", "--format=latex", "--", "--live") == (0, ["1+1"], [])
