@@ -51,8 +51,7 @@ class Recording:
         """From the start, and from the report after each drop, up to the next drop."""
         syncs = np.where(self.events["kind"] == codes.EV_SYN, self.events["code"], -1)
         reports, drops = np.flatnonzero(syncs == codes.SYN_REPORT), np.flatnonzero(syncs == codes.SYN_DROPPED)
-        resumed = np.flatnonzero(np.bincount(reports.searchsorted(drops))[: len(reports)])
-        starts = np.append(0, reports[resumed] + 1)
+        starts = np.append(0, np.unique(reports[reports.searchsorted(drops)]) + 1)
         return zip(starts.tolist(), np.append(drops, len(syncs))[drops.searchsorted(starts)].tolist(), strict=True)
 
 
@@ -85,8 +84,6 @@ def parse_recording(data: bytes, path: Path | None = None) -> Recording:
     if not description.axes and path is not None:
         # Its values are from another moment.
         description, _ = parse_header(_description_beside(path))
-    if not np.any((events["kind"] == codes.EV_SYN) & (events["code"] == codes.SYN_REPORT)):
-        raise InkError("the recording ends before its first complete report")
     recording = _with_true_axes(Recording(_completed(description, events), first_axes, events))
     if not recording.description.tools:
         device = repr(description.name[:80]) if description.name else "a device"
@@ -144,7 +141,7 @@ def _completed(description: Description, events: EventTable) -> Description:
         elif keys & codes.WRITING_TOOLS:
             used.add(codes.ABS_PRESSURE)
     axes = {code: axis for code, axis in description.axes.items() if axis.maximum > axis.minimum or code not in used}
-    for code in (used - axes.keys()) & set(range(codes.ABS_COUNT)):
+    for code in (used - axes.keys()) & set(range(codes.ABS_CNT)):
         values = _values(events, code)
         # Ranges are mostly a power of two, less one.
         axes[code] = Axis(int(values.min(initial=0)), 2 ** int(values.max(initial=1)).bit_length() - 1)

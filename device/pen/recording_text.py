@@ -26,7 +26,7 @@ _EVEMU_EVENT = re.compile(
 )
 _EVTEST_EVENT = re.compile(
     rf"^[ \t]*(?:\^C)?Event: (?:time {_SECONDS}, (?:"
-    rf"type ([0-9]{{1,4}}) {_LABEL}, code ([0-9]{{1,4}}) {_LABEL}, value (?:{_INTEGER}(?![^\s^])|[0-9a-f]{{1,8}}\b)"
+    rf"type ([0-9]{{1,4}}) {_LABEL}, code ([0-9]{{1,4}}) {_LABEL}, value (?:{_INTEGER}|[0-9a-f]{{1,8}})(?![^\s^])"
     r"|[-+>]+ ([A-Za-z_ ]{1,30}) [-+<]))?",
     re.MULTILINE,
 )
@@ -53,9 +53,13 @@ def find_events(text: str) -> int | None:
 
 
 def parse_events(text: str, start: int) -> EventTable:
-    """The events, with times that start at zero and never run backward."""
+    """The events of whole frames, with times that start at zero and never run backward."""
     table = np.fromiter(_events(text, start), EVENT_FIELDS)
-    table["ms"] = np.diff(table["ms"], prepend=table["ms"][:1]).clip(min=0).cumsum()
+    reports = np.flatnonzero((table["kind"] == EV_SYN) & (table["code"] == SYN_REPORT))
+    if not len(reports):
+        raise InkError("the recording ends before its first complete report")
+    table = table[: reports[-1] + 1]
+    table["ms"] = np.diff(table["ms"], prepend=table["ms"][0]).clip(min=0).cumsum()
     return table
 
 
