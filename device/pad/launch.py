@@ -1,8 +1,29 @@
-"""Starting the pad."""
+"""Starting the pad with its pen, link and store, and ending it without losing ink."""
 
+import signal
+import sys
+import time
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from ...analysis.engine import Engine
+from ...output.files import SaveError, save_atomically
+from ...output.formula import Formula
+from ...output.plain_link import LinkError, PlainLink, parse_link
+from ...recognizer.ink import InkError
+from ...recognizer.inkml.writer import write_inkml
+from ..cli.streams import complain, emit, emit_line
+from ..example import example_strokes
+from ..pen.calibration import Calibration
+from ..pen.sources import PenSource, ReplaySource, open_source
+from .display import OFFSCREEN, NoDisplayError, find_display, has_kivy, open_window
+from .replay import Replay
+from .session import Session, Tone
+from .store import Store, StoreError, default_folder
+
+LAST_FLUSH_S = 1.0
+# Drawing gives up the GIL often, and by default would wait 5 ms each time for a busy engine to hand it back.
+SWITCH_INTERVAL_S = 0.0005
 
 
 def run_pad(
@@ -17,4 +38,77 @@ def run_pad(
     calibration: tuple[float, ...] | None = None,
 ) -> int:
     """Run the pad until it is closed, and return the exit status."""
-    raise NotImplementedError("the pad's screen is not built yet")
+    try:
+        placing = Calibration(rotation, mirror, calibration)
+        return _run(engine, pen, link, Store(data or default_folder()), screenshot, placing)
+    except (InkError, LinkError, NoDisplayError, SaveError, StoreError) as error:
+        complain(str(error))
+        return 1
+
+
+def _run(
+    engine: Engine, pen: str | None, link: str | None, store: Store, screenshot: Path | None, calibration: Calibration
+) -> int:
+    port = None if link is None else parse_link(link)
+    source = None if pen is None else open_source(pen, calibration)
+    replay = Replay.of(Path(pen), calibration) if pen and isinstance(source, ReplaySource) else None
+    ends_when_settled = screenshot is not None
+    try:
+        display = find_display()
+    except NoDisplayError as error:
+        if not pen and not screenshot:
+            complain(f"{error}, so here is the MathML of a synthetic example")
+            emit_line(Formula(engine.read(example_strokes())).mathml)
+            return 0
+        if not has_kivy() or not (replay or screenshot):
+            raise
+        if not screenshot:
+            complain(f"{error}, so the recording is replayed unseen and saved in {store.folder}")
+        display, ends_when_settled = OFFSCREEN, True
+    if not source and not ends_when_settled and display != OFFSCREEN:
+        source = open_source(None, calibration)
+
+    with ExitStack() as stack:
+        if not replay and not ends_when_settled:
+            stack.enter_context(closing(store)).claim_draft()
+        open_window(display)
+        plain_link = stack.enter_context(closing(PlainLink(port))) if port else None
+        session = Session(engine, store, plain_link, keeps_draft=not replay)
+        try:
+            picture = _show(session, source, replay, ends_when_settled)
+        finally:
+            is_well = _close(session, tells_all=ends_when_settled)
+    if screenshot and picture:
+        save_atomically(screenshot, picture)
+    elif screenshot:
+        raise SaveError(f"{screenshot} was not saved: the pad was closed first")
+    return 0 if is_well else 1
+
+
+def _show(session: Session, pen: PenSource | None, replay: Replay | None, ends_when_settled: bool) -> bytes | None:
+    from .app import PadApp
+
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    app = PadApp(session, pen, time.monotonic, replay=replay, ends_when_settled=ends_when_settled)
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda *_: setattr(app, "is_closing", True))
+    app.run()
+    return app.last_screen
+
+
+def _close(session: Session, *, tells_all: bool) -> bool:
+    """Says what went wrong, and returns whether nothing did. With `tells_all`, nobody has seen the screen."""
+    unwritten = session.close()
+    troubles = [
+        message.text for message in session.messages if message.tone is Tone.TROUBLE and (tells_all or unwritten)
+    ]
+    if unwritten:
+        troubles.append("the unsaved ink follows on standard output, as InkML")
+    if session.link and not session.link.flush(LAST_FLUSH_S):
+        status = session.link.status
+        troubles.append(f"{status.waiting} not sent to {status.trouble or session.link.port}")
+    for trouble in troubles:
+        complain(trouble)
+    for draft in unwritten:
+        emit(write_inkml(draft.strokes))
+    return not troubles
