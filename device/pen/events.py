@@ -38,7 +38,10 @@ class Sample(NamedTuple):
     pressure: float
     """From 0 to 1. A device that reports none gives 1 in contact."""
     time_ms: float
-    """The kernel's time stamp, on one clock for the whole source. Only differences mean anything."""
+    """The kernel's time stamp, on one clock for the whole source. Only differences mean anything.
+
+    It never runs backward within a contact, but a DOWN may be older than the HOVER before it.
+    """
 
 
 class DeviceArrived(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from .calibration import Calibration
-from .codes import ABS_MT_SLOT, EV_ABS, EV_KEY, EV_SYN, SLOT_AXES, SYN_DROPPED, SYN_REPORT
+from .codes import ABS_CNT, ABS_MT_SLOT, EV_ABS, EV_KEY, EV_SYN, SLOT_AXES, STATE_KEYS, SYN_DROPPED, SYN_REPORT
 from .contacts import Emit
 from .description import Description, RawEvent, State
 from .events import Tool
@@ -41,12 +41,12 @@ class StateMachine:
             if self._dropping:
                 if kind == EV_SYN and code == SYN_REPORT:
                     self._resume()
-            elif kind == EV_ABS:
+            elif kind == EV_ABS and code < ABS_CNT:
                 state.axes[code] = value
                 if code in SLOT_AXES and 0 <= (slot := state.axes.get(ABS_MT_SLOT, 0)) < MAX_SLOTS:
                     state.slots.setdefault(slot, {})[code] = value
                     state.changed_slots.add(slot)
-            elif kind == EV_KEY:
+            elif kind == EV_KEY and code in STATE_KEYS:
                 (state.keys.add if value else state.keys.discard)(code)
             elif kind == EV_SYN and code == SYN_REPORT:
                 self._frame(time_ms)

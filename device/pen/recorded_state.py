@@ -12,9 +12,9 @@ def state_before(events: Iterable[RawEvent], last: State, *, after_drop: bool) -
     next_axes: dict[int, int] = {}
     frame: dict[int, int] = {}
     for _, kind, code, value in events:
-        if kind == codes.EV_KEY and (code == codes.BTN_TOUCH or code in codes.TOOL_KEYS):
+        if kind == codes.EV_KEY and code in codes.STATE_KEYS:
             first_keys.setdefault(code, value)
-        elif kind == codes.EV_ABS:
+        elif kind == codes.EV_ABS and code < codes.ABS_CNT:
             frame[code] = value
         elif kind == codes.EV_SYN and code == codes.SYN_REPORT:
             if not first_keys:  # From the first press, lift or change of tool on, values belong to something else.

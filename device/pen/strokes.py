@@ -39,4 +39,5 @@ class StrokeCollector:
         only_fingers = all(tool is Tool.FINGER for tool, _ in self._contacts.values())
         writer = Tool.FINGER if only_fingers else Tool.PEN
         tables = (np.reshape(points, (-1, 4)) for tool, points in self._contacts.values() if tool is writer)
-        return [Stroke(table[:, :2] * screen_size, table[:, 3].round(3), table[:, 2].copy()) for table in tables]
+        # Rounded far below any sensor's step, so that 81.39 is not saved as 81.38999999999999.
+        return [Stroke((t[:, :2] * screen_size).round(6), t[:, 3].round(3), t[:, 2].round(6)) for t in tables]
