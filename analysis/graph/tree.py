@@ -1,0 +1,67 @@
+"""A tree of links over numbered symbols, and the layout that it stands for."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...recognizer.graph.outputs import Link
+from ..layout import MAX_NESTING, Node, Place, Row, Symbol, Table
+
+_PLACES = {Link[place.name]: place for place in Place}
+# The order in which a symbol's links are read.
+_READING_ORDER = (Link.ABOVE, Link.INSIDE, Link.BELOW, Link.SUB, Link.SUP, Link.RIGHT, Link.NEXT_CELL, Link.NEXT_LINE)
+_TURNS = [_READING_ORDER.index(link) for link in Link]
+
+
+class Tree(NamedTuple):
+    parents: Sequence[int]
+    """-1 for the first symbol on the main line."""
+    links: Sequence[int]
+
+    def children(self) -> list[dict[int, int]]:
+        """For each symbol its child by each link, in reading order. An extra last entry holds the first symbol."""
+        children: list[dict[int, int]] = [{} for _ in range(len(self.parents) + 1)]
+        for child in sorted(range(len(self.parents)), key=lambda child: _TURNS[self.links[child]]):
+            children[self.parents[child]][self.links[child]] = child
+        return children
+
+    def row(self, symbols: Sequence[Symbol]) -> Row:
+        return _Layout(self.children(), symbols).block(self.parents.index(-1), 0, fenced=False)
+
+
+class _Layout(NamedTuple):
+    children: list[dict[int, int]]
+    symbols: Sequence[Symbol]
+
+    def block(self, head: int, depth: int, fenced: bool) -> Row:
+        """The lines that start at `head`: a plain row if they make one cell, and else a table."""
+        if depth >= MAX_NESTING // 2 - 1:  # a level may be both an attached row and a table
+            return [Node(self.symbols[symbol]) for symbol in self._descendants(head)]
+        lines: list[list[Row]] = []
+        heads = [head]
+        for first in heads:
+            lines.append([[]])
+            symbol: int | None = first
+            while symbol is not None:
+                children = self.children[symbol]
+                lines[-1][-1] += self._items(symbol, depth + 1)
+                if Link.NEXT_LINE in children:
+                    heads.append(children[Link.NEXT_LINE])
+                if Link.NEXT_CELL in children and fenced:
+                    lines[-1].append([])
+                symbol = children.get(Link.RIGHT, children.get(Link.NEXT_CELL))
+        return lines[0][0] if len(lines) == len(lines[0]) == 1 else [Table(lines)]
+
+    def _items(self, symbol: int, depth: int) -> Row:
+        node, beside = Node(self.symbols[symbol]), []
+        for link, child in self.children[symbol].items():
+            if link == Link.INSIDE and not node.is_root:
+                beside = self.block(child, depth, fenced=True)
+            elif link in _PLACES:
+                node.attached[_PLACES[Link(link)]] = self.block(child, depth, fenced=False)
+        return [node, *beside]
+
+    def _descendants(self, head: int) -> Iterator[int]:
+        waiting = [head]
+        while waiting:
+            yield (symbol := waiting.pop())
+            waiting += reversed(self.children[symbol].values())

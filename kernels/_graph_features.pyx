@@ -1,0 +1,226 @@
+"""Features of marks (a stroke, or the strokes of one symbol) and of pairs of marks."""
+
+from libc.math cimport copysignf, fabsf, sqrtf
+
+cdef enum:
+    _PATH_POINTS = 32
+    _PATH_CHANNELS = 8
+    _GRID = 8
+    _PLANES = 5  # four orientations of the line, and its ends
+    _PROBES = 16  # points from which the distance between two marks is taken
+    _PAIR_FEATURES = 32
+    _SIZE_FEATURES = 8
+    # An outline holds, in the ink's units:
+    LOW = 0
+    HIGH = 2
+    LENGTH = 4
+    STROKES = 5
+    PROBE = 6
+    _OUTLINE = 38
+
+PATH_POINTS, PATH_CHANNELS, RASTER = _PATH_POINTS, _PATH_CHANNELS, _GRID * _GRID * _PLANES
+OUTLINE, PAIR_FEATURES, SIZE_FEATURES = _OUTLINE, _PAIR_FEATURES, _SIZE_FEATURES
+
+# A jump between two strokes gets fewer of the path's points than ink of the same length.
+cdef float JUMP_WEIGHT = 0.3
+
+
+cdef inline float larger(float a, float b) noexcept nogil:
+    return a if a > b else b
+
+
+cdef inline float smaller(float a, float b) noexcept nogil:
+    return a if a < b else b
+
+
+cdef inline float norm(float x, float y) noexcept nogil:
+    return sqrtf(x * x + y * y)
+
+
+cdef inline float squash(float x) noexcept nogil:
+    """Like a signed logarithm, but cheap, and bounded so that no feature drowns the others in int8."""
+    return copysignf(smaller(2 * sqrtf(sqrtf(1 + 4 * fabsf(x))) - 2, 4), x)
+
+
+cdef void splat(float* raster, float x, float y, int plane, float amount) noexcept nogil:
+    """Share `amount` among the four cells around a point in -1..1."""
+    cdef float u = smaller(larger((x + 1) * 0.5 * (_GRID - 1), 0), _GRID - 1.001)
+    cdef float v = smaller(larger((y + 1) * 0.5 * (_GRID - 1), 0), _GRID - 1.001)
+    cdef int column = <int>u, row = <int>v
+    cdef float* cell = raster + (row * _GRID + column) * _PLANES + plane
+    u -= column
+    v -= row
+    cell[0] += amount * (1 - u) * (1 - v)
+    cell[_PLANES] += amount * u * (1 - v)
+    cell[_GRID * _PLANES] += amount * (1 - u) * v
+    cell[(_GRID + 1) * _PLANES] += amount * u * v
+
+
+cdef void draw(const float* xy, int count, int per_stroke, float width, float height, float* raster) noexcept nogil:
+    """A picture of the mark by orientation, of unit norm. It is blind to stroke order and direction."""
+    # A narrow mark is widened part of the way, to spend more cells on it.
+    cdef float widen = 1 / sqrtf(larger(width, 0.1)), heighten = 1 / sqrtf(larger(height, 0.1))
+    cdef float x, y, dx, dy, straight, slanted, total = 0
+    cdef int i
+    for i in range(count):
+        x, y = xy[2 * i] * widen, xy[2 * i + 1] * heighten
+        if i % per_stroke == 0 or i % per_stroke == per_stroke - 1:
+            splat(raster, x, y, 4, 0.3)
+        if i % per_stroke:
+            dx, dy = x - xy[2 * i - 2] * widen, y - xy[2 * i - 1] * heighten
+            straight, slanted = fabsf(fabsf(dx) - fabsf(dy)), 1.41421 * smaller(fabsf(dx), fabsf(dy))
+            splat(raster, x - dx / 2, y - dy / 2, 0 if fabsf(dx) > fabsf(dy) else 1, straight)
+            splat(raster, x - dx / 2, y - dy / 2, 2 if dx * dy > 0 else 3, slanted)
+    for i in range(_GRID * _GRID * _PLANES):
+        total += raster[i]
+    for i in range(_GRID * _GRID * _PLANES):
+        raster[i] = sqrtf(raster[i] / total)
+
+
+cdef inline float step_length(const float* xy, int i, int per_stroke) noexcept nogil:
+    cdef float length = norm(xy[2 * i] - xy[2 * i - 2], xy[2 * i + 1] - xy[2 * i - 1])
+    return 1e-6 + (length if i % per_stroke else length * JUMP_WEIGHT)
+
+
+cdef float trace(const float* xy, int count, int per_stroke, float* path) noexcept nogil:
+    """The pen's way through the mark at even steps: place, heading, turn and pen-up. Returns its length."""
+    cdef float total = 0, behind = 0, step, part, dx, dy, length
+    cdef int i, k
+    cdef float* point
+    cdef float* before
+    cdef float* after
+    for i in range(1, count):
+        total += step_length(xy, i, per_stroke)
+    i = 1
+    step = step_length(xy, i, per_stroke)
+    for k in range(_PATH_POINTS):
+        while i < count - 1 and behind + step < total * k / (_PATH_POINTS - 1):
+            behind += step
+            i += 1
+            step = step_length(xy, i, per_stroke)
+        part = smaller((total * k / (_PATH_POINTS - 1) - behind) / step, 1)
+        point = path + k * _PATH_CHANNELS
+        point[0] = xy[2 * i - 2] + part * (xy[2 * i] - xy[2 * i - 2])
+        point[1] = xy[2 * i - 1] + part * (xy[2 * i + 1] - xy[2 * i - 1])
+        point[7] = i % per_stroke == 0
+    for k in range(_PATH_POINTS):
+        point = path + k * _PATH_CHANNELS
+        before, after = point - _PATH_CHANNELS * (k > 0), point + _PATH_CHANNELS * (k < _PATH_POINTS - 1)
+        dx, dy = after[0] - before[0], after[1] - before[1]
+        length = norm(dx, dy) + 1e-4
+        point[2], point[3] = dx / length, dy / length
+    for k in range(_PATH_POINTS):
+        point = path + k * _PATH_CHANNELS
+        before, after = point - _PATH_CHANNELS * (k > 0), point + _PATH_CHANNELS * (k < _PATH_POINTS - 1)
+        point[4], point[5] = after[2] - before[2], after[3] - before[3]
+        point[6] = before[2] * after[3] - before[3] * after[2]
+    return total
+
+
+def describe_marks(
+    const double[:, :, ::1] strokes,  # in: [strokes, points, 2], each mark's strokes side by side
+    const long long[::1] ends,  # in: where each mark's strokes end
+    float[::1] scratch,  # as large as `strokes`
+    float[:, :, ::1] paths,  # out
+    float[:, ::1] rasters,  # out, zeroed by the caller
+    double[:, ::1] outlines,  # out
+):
+    cdef int mark, first = 0, count, i, axis, per_stroke = strokes.shape[1]
+    cdef const double* xy
+    cdef double* outline
+    cdef double width, height, half
+    with nogil:
+        for mark in range(ends.shape[0]):
+            xy, outline = &strokes[first, 0, 0], &outlines[mark, 0]
+            count = (ends[mark] - first) * per_stroke
+            for axis in range(2):
+                outline[LOW + axis] = outline[HIGH + axis] = xy[axis]
+                for i in range(count):
+                    outline[LOW + axis] = min(outline[LOW + axis], xy[2 * i + axis])
+                    outline[HIGH + axis] = max(outline[HIGH + axis], xy[2 * i + axis])
+                for i in range(_PROBES):
+                    outline[PROBE + 2 * i + axis] = xy[2 * (i * (count - 1) // (_PROBES - 1)) + axis]
+            width, height = outline[HIGH] - outline[LOW], outline[HIGH + 1] - outline[LOW + 1]
+            half = max(width, height, 1e-300) / 2
+            for i in range(2 * count):
+                scratch[i] = (xy[i] - (outline[LOW + i % 2] + outline[HIGH + i % 2]) / 2) / half
+            draw(&scratch[0], count, per_stroke, width / half / 2, height / half / 2, &rasters[mark, 0])
+            outline[LENGTH] = trace(&scratch[0], count, per_stroke, &paths[mark, 0, 0]) * half
+            outline[STROKES] = ends[mark] - first
+            first = ends[mark]
+
+
+cdef float nearest(const float* a, const float* b) noexcept nogil:
+    cdef float least[_PROBES]
+    cdef float dx, dy, result = 1e30
+    cdef int i, j
+    for j in range(_PROBES):
+        least[j] = result
+    for i in range(_PROBES):
+        for j in range(_PROBES):
+            dx, dy = a[2 * i] - b[2 * j], a[2 * i + 1] - b[2 * j + 1]
+            least[j] = smaller(least[j], dx * dx + dy * dy)
+    for j in range(_PROBES):
+        result = smaller(result, least[j])
+    return sqrtf(result)
+
+
+cdef void describe_pair(const float* a, const float* b, float* out) noexcept nogil:
+    """The first 26 features of mark `b` as seen from `a`."""
+    cdef float offset[2]
+    cdef float span_a, span_b, overlap, distance
+    cdef int axis
+    for axis in range(2):
+        offset[axis] = (b[LOW + axis] + b[HIGH + axis] - a[LOW + axis] - a[HIGH + axis]) / 2
+        span_a, span_b = a[HIGH + axis] - a[LOW + axis] + 0.1, b[HIGH + axis] - b[LOW + axis] + 0.1
+        overlap = smaller(a[HIGH + axis], b[HIGH + axis]) - larger(a[LOW + axis], b[LOW + axis])
+        out[axis] = offset[axis]
+        out[2 + axis] = b[LOW + axis] - a[LOW + axis]
+        out[4 + axis] = b[HIGH + axis] - a[HIGH + axis]
+        out[6 + axis] = b[LOW + axis] - a[HIGH + axis]
+        out[8 + axis] = b[HIGH + axis] - a[LOW + axis]
+        out[10 + axis] = b[PROBE + axis] - a[PROBE + 2 * (_PROBES - 1) + axis]
+        out[12 + axis] = offset[axis] / span_a
+        out[14 + axis] = offset[axis] / span_b
+        out[16 + axis] = overlap / span_a
+        out[18 + axis] = overlap / span_b
+        out[20 + axis] = (span_b - span_a) / smaller(span_a, span_b)
+    out[22], out[23] = 2 * out[3] / larger(span_a, span_b), 2 * out[5] / larger(span_a, span_b)
+    for axis in range(24):
+        out[axis] = squash(out[axis])
+    distance = norm(offset[0], offset[1]) + 1e-3
+    out[24], out[25] = offset[0] / distance, offset[1] / distance
+
+
+def describe_pairs(
+    const double[:, ::1] outlines,  # in, in writing order
+    double unit,  # in: the formula's scale
+    const float[:, ::1] likeness,  # in: how alike each two marks look, 0..1
+    float[:, ::1] scaled,  # scratch, shaped like `outlines`
+    float[:, ::1] sizes,  # out
+    float[:, :, ::1] pairs,  # out
+):
+    cdef int count = outlines.shape[0], i, j, k
+    cdef float width, height, distance
+    cdef float* out
+    with nogil:
+        for i in range(count):
+            for k in range(_OUTLINE):
+                scaled[i, k] = max(-1e6, min(1e6, (outlines[i, k] - outlines[0, k % 2]) / unit))
+            width, height = scaled[i, HIGH] - scaled[i, LOW], scaled[i, HIGH + 1] - scaled[i, LOW + 1]
+            sizes[i, 0], sizes[i, 1] = squash(2 * width) - 1, squash(2 * height) - 1
+            sizes[i, 2] = squash(min(outlines[i, LENGTH] / unit, 1e6)) - 1
+            sizes[i, 3] = 2 / (1 + 10 * norm(width, height))
+            sizes[i, 4] = (width - height) / (width + height + 0.05)
+            sizes[i, 5], sizes[i, 6], sizes[i, 7] = outlines[i, STROKES] > 1, outlines[i, STROKES] > 2, 1.0 / count
+        for i in range(count):
+            for j in range(count):
+                out = &pairs[i, j, 0]
+                describe_pair(&scaled[i, 0], &scaled[j, 0], out)
+                if j < i:
+                    out[26], out[27] = pairs[j, i, 26], pairs[j, i, 27]
+                else:
+                    distance = nearest(&scaled[i, PROBE], &scaled[j, PROBE])
+                    out[26], out[27] = 2 / (1 + 10 * distance), squash(distance)
+                out[28], out[29], out[30] = squash(j - i) / 2, j - i == 1, j - i == -1
+                out[31] = 2 * likeness[i, j] * likeness[i, j]

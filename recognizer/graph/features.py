@@ -1,0 +1,46 @@
+"""What the networks see of marks. A mark is one stroke, or the strokes of one symbol."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels import _graph_features as kernel
+from ...kernels._graph_features import OUTLINE, PAIR_FEATURES, PATH_CHANNELS, PATH_POINTS, RASTER, SIZE_FEATURES
+from ..ink import Floats
+
+Singles = NDArray[np.float32]
+
+STROKE_POINTS = 32
+
+
+class Marks(NamedTuple):
+    """Each mark on its own. Paths and rasters are free of its place and size, so their embedding can be cached."""
+
+    paths: Singles
+    rasters: Singles
+    outlines: Floats
+
+
+def describe_marks(strokes: Floats, ends: NDArray[np.int64]) -> Marks:
+    """`strokes` is [strokes, STROKE_POINTS, 2], and mark i has the strokes from `ends[i - 1]` up to `ends[i]`."""
+    count = len(ends)
+    marks = Marks(
+        np.empty((count, PATH_POINTS, PATH_CHANNELS), np.float32),
+        np.zeros((count, RASTER), np.float32),
+        np.empty((count, OUTLINE)),
+    )
+    kernel.describe_marks(strokes, ends, np.empty(strokes.size, np.float32), *marks)
+    return marks
+
+
+def describe_context(rasters: Singles, outlines: Floats) -> tuple[Singles, Singles]:
+    """The size of each mark and the features of each pair, in the formula's own scale. Marks are in writing order."""
+    count = len(outlines)
+    diagonals = sorted(np.hypot(*(outlines[:, 2:4] - outlines[:, :2]).T).tolist())
+    # The mean stands in where most marks are dots, and the marks' spread where all are.
+    unit = max(diagonals[count // 2], sum(diagonals) / count / 2) or float(np.ptp(outlines[:, :2], axis=0).max()) or 1.0
+    sizes = np.empty((count, SIZE_FEATURES), np.float32)
+    pairs = np.empty((count, count, PAIR_FEATURES), np.float32)
+    kernel.describe_pairs(outlines, unit, rasters @ rasters.T, np.empty(outlines.shape, np.float32), sizes, pairs)
+    return sizes, pairs

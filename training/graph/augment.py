@@ -1,0 +1,163 @@
+"""Other ways in which a formula might have been written."""
+
+import math
+import random
+
+import numpy as np
+
+from ...recognizer.alphabet import BAR, GLYPHS, ROOT, Role, shape_of
+from ...recognizer.graph.features import STROKE_POINTS
+from ...recognizer.graph.outputs import Link
+from ...recognizer.ink import Floats
+from .hands import Bank, Hand
+from .metrics import WIDTH_WEIGHT, Metric
+from .sample import Sample, symbol_boxes
+
+_FAMILIES = (
+    "0123456789",
+    "aaccemnnorrsuvwxxzzαπσω",
+    "bbddhkkltiθλδ",
+    "gpqyyγμρ",
+    "fjβ",
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZΔ",
+    "+×÷±",
+    "<>≤≥≠∈=",
+    ("sin", "cos", "tan"),
+)
+_KIN = {text: family for family in _FAMILIES for text in family}
+_ALONG = np.linspace(0, 1, STROKE_POINTS)
+_HOOK = np.maximum(0, 1 - np.arange(STROKE_POINTS) / 2.5)[:, None]
+
+
+def cropped(sample: Sample) -> Sample:
+    """A random subtree, with its baseline cut short."""
+    head = random.randrange(len(sample.texts))
+    room = {head: random.randint(1, 14)}
+    for child in range(head + 1, len(sample.texts)):
+        parent, beside = sample.parents[child], sample.links[child] == Link.RIGHT
+        if parent in room and (room[parent] or not beside):
+            room[child] = room[parent] - 1 if beside else 99
+    renumbered = np.full(len(sample.texts), -1)
+    renumbered[list(room)] = range(len(room))
+    kept = renumbered[sample.owners] >= 0
+    return Sample(
+        sample.ink[kept],
+        renumbered[sample.owners[kept]],
+        [sample.texts[old] for old in room],
+        [-1 if old == head else int(renumbered[sample.parents[old]]) for old in room],
+        [sample.links[old] for old in room],
+    )
+
+
+def rewritten(sample: Sample, bank: Bank, metrics: dict[str, Metric], share: float, renamed: float) -> Sample:
+    """The same layout with a `share` of its symbols in other hands, and some `renamed` throughout to their kin."""
+    centres, spans = symbol_boxes(sample.ink, sample.owners, len(sample.texts))
+    hand, texts = Hand(bank), list(sample.texts)
+    names = {
+        text: random.choice(_KIN[text]) if text in _KIN and random.random() < renamed else text
+        for text in dict.fromkeys(texts)
+        if text != ROOT and random.random() < share
+    }
+    owners = sample.owners.tolist()
+    kept = [stroke for stroke, owner in enumerate(owners) if texts[owner] not in names]
+    specimens, moves, new_owners, turns = [], [], [], []
+    for symbol, ((x, y), (width, height)) in enumerate(zip(centres.tolist(), spans.tolist(), strict=True)):
+        if (old := texts[symbol]) not in names:
+            continue
+        texts[symbol] = new = names[old]
+        specimen = hand.write_like(new, (width + 1e-6) / (height + 1e-6)) if new == BAR else hand.write(new)
+        unit = math.hypot(WIDTH_WEIGHT * width, height) / metrics[old].size
+        size, y = unit * metrics[new].size, y + unit * (metrics[new].drop - metrics[old].drop)
+        give = 3.0 if GLYPHS[new].role in (Role.OPEN, Role.CLOSE) else 1.25
+        across = min(max(width / specimen.width, size / give), size * 1.25)
+        specimens.append(specimen)
+        moves += [(across, size, x, y)] * len(specimen.strokes)
+        new_owners += [symbol] * len(specimen.strokes)
+        turns += [owners.index(symbol)] * len(specimen.strokes)
+    if not specimens:
+        return sample
+    move, order = np.array(moves)[:, None], np.argsort(kept + turns, kind="stable")
+    ink = np.concatenate([sample.ink[kept], bank.ink_of(specimens) * move[..., :2] + move[..., 2:]])
+    all_owners = np.concatenate([sample.owners[kept], new_owners])
+    return Sample(ink[order], all_owners[order], texts, sample.parents, sample.links)
+
+
+def distorted(sample: Sample, rng: np.random.Generator) -> Sample:
+    """Each stroke, each symbol and the whole formula bent a little, as by another day's writing."""
+    ink, owners, count = sample.ink, sample.owners, len(sample.texts)
+    centres, spans = symbol_boxes(ink, owners, count)
+    sloppy = random.choice((0.5, 0.8, 1.0, 1.0, 1.6))
+    sizes = spans.max(axis=1) + 1e-9
+    # A long bar or root sign may not move by a part of its length.
+    bulk = np.minimum(sizes, 1.5 * np.sort(sizes)[count // 2])[owners, None, None]
+    local = ink - centres[owners, None]
+    waves = rng.standard_normal((count, 4, 2))[owners]
+    local = local + np.sin(local @ (waves[:, :2] * 2.8 / bulk) + 3 * waves[:, 2:3]) * (
+        waves[:, 3:] * bulk * 0.045 * sloppy
+    )
+    slips = rng.standard_normal((len(ink), 3, 2)) * (bulk * 0.022 * sloppy)
+    local += slips[:, :1] + slips[:, 1:2] * (_ALONG[:, None] - 0.5)
+    if random.random() < 0.25:
+        hooks = slips[:, 2:] * 3 * (rng.random((len(ink), 1, 1)) < 0.5)
+        local += hooks * (_HOOK if random.random() < 0.6 else _HOOK[::-1])
+    stiff = np.array([0.25 if shape_of(text) in (BAR, ROOT) else 1.0 for text in sample.texts])
+    ink = local @ _bends(rng, count, 0.07 * sloppy * stiff)[owners]
+    ink += (centres + rng.standard_normal((count, 2)) * 0.025)[owners, None]
+    slope = random.gauss(0, 0.035 if random.random() < 0.8 else 0.11)
+    ink = ink @ np.array([[math.exp(random.gauss(0, 0.16)), slope], [random.gauss(0, 0.15) - slope, 1]])
+    if random.random() < 0.12:
+        pixel = random.uniform(0.015, 0.06)
+        ink = np.round(ink / pixel) * pixel
+    sample = sample._replace(ink=ink, owners=owners)
+    if random.random() < 0.12:
+        sample = _coarse(sample)
+    return _relifted(sample) if random.random() < 0.2 else sample
+
+
+def reordered(sample: Sample, rng: np.random.Generator) -> Sample:
+    """Some strokes backward, and some or all of them out of turn."""
+    count, dice = len(sample.ink), random.random()
+    backward = rng.random(count) < (0.5 if random.random() < 0.04 else 0.015)
+    ink, order = np.where(backward[:, None, None], sample.ink[:, ::-1], sample.ink), np.arange(count)
+    if dice < 0.1:
+        order = rng.permutation(count)
+    elif dice < 0.13:
+        order = np.argsort(rng.random(len(sample.texts))[sample.owners], kind="stable")
+    elif dice < 0.25:
+        order = np.argsort(order + (rng.random(count) < 0.1) * rng.random(count) * count)
+    return sample._replace(ink=ink[order], owners=sample.owners[order])
+
+
+def _bends(rng: np.random.Generator, count: int, amount: Floats) -> Floats:
+    grow, stretch, turn, shear = rng.standard_normal((4, count)) * amount
+    entries = [np.exp(0.7 * grow + 1.3 * stretch), 0.7 * turn, 1.3 * shear - 0.7 * turn, np.exp(0.7 * grow)]
+    return np.stack(entries, axis=1).reshape(count, 2, 2)
+
+
+def _stretched_over(points: Floats) -> Floats:
+    """[..., n, 2] as STROKE_POINTS points on the same polyline."""
+    at = _ALONG * (points.shape[-2] - 1.000001)
+    before, part = at.astype(int), (at % 1)[:, None]
+    stretched: Floats = points[..., before, :] * (1 - part) + points[..., before + 1, :] * part
+    return stretched
+
+
+def _coarse(sample: Sample) -> Sample:
+    """As from a pen that is sampled seldom."""
+    few = np.linspace(0, STROKE_POINTS - 1, random.randint(9, 16)).round().astype(int)
+    return sample._replace(ink=_stretched_over(sample.ink[:, few]))
+
+
+def _relifted(sample: Sample) -> Sample:
+    """One stroke broken by a skip of the pen, or joined to the next one of its symbol in haste."""
+    ink, owners, at = sample.ink, sample.owners, random.randrange(len(sample.ink))
+    if at and owners[at - 1] == owners[at] and sample.texts[owners[at]] not in "=:;!÷…⋯≡‖":
+        joined = _stretched_over(ink[at - 1 : at + 1].reshape(1, -1, 2))
+        return sample._replace(ink=np.concatenate([ink[: at - 1], joined, ink[at + 1 :]]), owners=np.delete(owners, at))
+    if random.random() < 0.7 or sample.texts[owners[at]] in ".⋅,′":
+        return sample
+    cut = random.randint(4, STROKE_POINTS - 5)
+    parts = np.stack([_stretched_over(ink[at, : cut + 1]), _stretched_over(ink[at, cut + random.randint(0, 1) :])])
+    return sample._replace(
+        ink=np.concatenate([ink[:at], parts, ink[at + 1 :]]), owners=np.insert(owners, at, owners[at])
+    )
