@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..recognizer.alphabet import Role
-from .layout import MAX_NESTING, Place, Row, Table
+from .layout import Place, Row, Table
 from .tokens import LIMIT_NAMES, PRIME, Kind, Token, Word, words_of
 
 TIMES = Token(Kind.IMPLICIT, "\N{INVISIBLE TIMES}")
@@ -15,9 +15,11 @@ APPLY = Token(Kind.IMPLICIT, "\N{FUNCTION APPLICATION}")
 PLUS = Token(Kind.IMPLICIT, "\N{INVISIBLE PLUS}")
 SEPARATOR = Token(Kind.IMPLICIT, "\N{INVISIBLE SEPARATOR}")
 
+MAX_GROUPING_DEPTH = 64
+"""Brackets, primes and functions around anything deeper stay side by side, so walks of the tree may recurse."""
+
 INTEGRALS = frozenset("∫∮")
 _FUNCTION_LETTERS = frozenset("fghFGHφϕψΦΨΓζ")
-_MAX_CHAINED_FUNCTIONS = 4  # As in log log log log n; more stay side by side.
 # Round and square brackets mix, as in the interval [0,1).
 _OPENERS = {")": "([", "]": "([", "}": "{", "⟩": "⟨", "⌋": "⌊", "⌉": "⌈", "|": "|", "‖": "‖"}
 
@@ -86,7 +88,7 @@ Phrase = Token | Group | Fenced | Fraction | Root | Accented | Scripted | Grid
 
 def phrase_of(row: Row) -> Phrase:
     """The phrase tree of a layout. Any layout has one, however odd or unfinished."""
-    return _read(row, depth=0)
+    return _read(row)
 
 
 def nucleus(phrase: Phrase) -> Phrase:
@@ -150,30 +152,53 @@ def _group(items: list[Phrase]) -> Phrase:
     return items[0] if len(items) == 1 else Group(tuple(items))
 
 
-def _read(row: Row, depth: int, *, subscript: bool = False) -> Phrase:
-    """`depth` counts the rows and brackets around this row. Brackets past MAX_NESTING stay unpaired."""
+def _read(row: Row, *, subscript: bool = False) -> Phrase:
     items: list[Phrase] = []
-    unclosed: list[tuple[int, Token]] = []
+    unclosed: list[tuple[int, Token]] = []  # Each bracket that may still be closed, after its index in `items`.
     for word in words_of(row, subscript=subscript):
-        inner = depth + len(unclosed) + 1
         if isinstance(word, Table):
-            items.append(_grid(word, inner))
-        elif (level := _level_closed_by(word.token, items, unclosed)) is not None:
+            items.append(_grid(word))
+            continue
+        token, attached = word.token, word.node.attached
+        if (level := _level_closed_by(token, items, unclosed)) is not None:
             start, opener = unclosed[level]
-            fenced = _fence(opener, items[start + 1 :], word.token)
-            del items[start:], unclosed[level:]
-            items.append(_with_scripts(fenced, word.node.attached, inner))
-        elif word.token.text == "|" and word.node.attached and (start := _evaluated_from(items)) < len(items):
-            items[start:] = [_with_scripts(_fence(None, items[start:], word.token), word.node.attached, inner)]
-        elif is_prime(word.token) and items and _can_take_prime(items[-1]):
-            items[-1] = _with_scripts(_primed(items[-1], word.token), word.node.attached, inner)
+            items[start:] = [_with_scripts(_fence(opener, items[start + 1 :], token), attached)]
+            del unclosed[level:]
+        elif token.text == "|" and attached and (terms := _evaluated_terms(items)) and _can_nest(terms):
+            items[-len(terms) :] = [_with_scripts(_fence(None, terms, token), attached)]
+        elif is_prime(token) and items and role_of(items[-1]) is None and _can_nest(items[-1:]):
+            items[-1] = _with_scripts(_primed(items[-1], token), attached)
         else:
-            if word.token.role in (Role.OPEN, Role.FENCE) and not word.node.attached and inner <= MAX_NESTING:
-                unclosed.append((len(items), word.token))
-            items.append(_construct(word, inner))
+            if token.role in (Role.OPEN, Role.FENCE) and not attached:
+                unclosed.append((len(items), token))
+            items.append(_construct(word))
     if subscript and all(_is(item, Kind.IDENTIFIER) for item in items):
         return _group([part for item in items for part in (SEPARATOR, item)][1:])
     return _join(items)
+
+
+def _can_nest(phrases: Sequence[Phrase]) -> bool:
+    """Whether the phrases are shallow enough to be put in another."""
+    for _ in range(MAX_GROUPING_DEPTH):
+        if not (phrases := [part for phrase in phrases for part in _parts_of(phrase) if part is not None]):
+            return True
+    return False
+
+
+def _parts_of(phrase: Phrase) -> Sequence[Phrase | None]:
+    match phrase:
+        case Group(items):
+            return items
+        case Fenced(_, inner, _) | Accented(_, inner):
+            return (inner,)
+        case Fraction(_, first, second) | Root(_, first, second):
+            return first, second
+        case Scripted(base, lower, upper):
+            return base, lower, upper
+        case Grid(cells):
+            return [cell for line in cells for cell in line]
+        case _:
+            return ()
 
 
 def _level_closed_by(token: Token, items: list[Phrase], unclosed: list[tuple[int, Token]]) -> int | None:
@@ -184,21 +209,26 @@ def _level_closed_by(token: Token, items: list[Phrase], unclosed: list[tuple[int
         levels = range(len(unclosed) - 1, len(unclosed))
     else:
         return None
-    return next((level for level in reversed(levels) if unclosed[level][1].text in _OPENERS[token.text]), None)
+    for level in reversed(levels):
+        start, opener = unclosed[level]
+        if opener.text in _OPENERS[token.text]:
+            return level if _can_nest(items[start:]) else None
+    return None
 
 
 def _completes_bars(items: list[Phrase], start: int) -> bool:
     return ends_operand(items[-1]) or (len(items) == start + 2 and role_of(items[-1]) is not Role.FENCE)  # as in ‖⋅‖
 
 
-def _evaluated_from(items: list[Phrase]) -> int:
-    """Where the terms start that a bar with limits evaluates, as after an integration."""
+def _evaluated_terms(items: list[Phrase]) -> list[Phrase]:
+    """What a bar with limits evaluates: the terms since the last relation, bracket or such bar."""
     start = len(items)
     while start and role_of(items[start - 1]) in (None, Role.OPERATOR, Role.POSTFIX, Role.BIG_OPERATOR):
         if isinstance(earlier := nucleus(items[start - 1]), Fenced) and earlier.opener is None:
-            return start + (start < len(items) and role_of(items[start]) is Role.OPERATOR)
+            start += start < len(items) and role_of(items[start]) is Role.OPERATOR
+            break
         start -= 1
-    return start
+    return items[start:]
 
 
 def _fence(opener: Token | None, items: list[Phrase], closer: Token | None) -> Fenced:
@@ -208,17 +238,17 @@ def _fence(opener: Token | None, items: list[Phrase], closer: Token | None) -> F
     return Fenced(opener, body, closer)
 
 
-def _grid(table: Table, depth: int) -> Grid:
-    cells = tuple(tuple(_read(cell, depth) for cell in line) for line in table.cells)
+def _grid(table: Table) -> Grid:
+    cells = tuple(tuple(_read(cell) for cell in line) for line in table.cells)
     return Grid(cells, flush_left=all(len(line) <= 1 for line in cells))
 
 
-def _construct(word: Word, depth: int) -> Phrase:
+def _construct(word: Word) -> Phrase:
     token, node = word
     rest = dict(node.attached)
 
     def take(place: Place) -> Phrase:
-        return _read(rest.pop(place, []), depth)
+        return _read(rest.pop(place, []))
 
     base: Phrase = token
     if node.is_fraction:
@@ -227,13 +257,13 @@ def _construct(word: Word, depth: int) -> Phrase:
         base = Root(token, take(Place.INSIDE), take(Place.ABOVE) if Place.ABOVE in rest else None)
     elif node.is_accent:
         base = Accented(token, take(Place.BELOW))
-    return _with_scripts(base, rest, depth)
+    return _with_scripts(base, rest)
 
 
-def _with_scripts(base: Phrase, attached: dict[Place, Row], depth: int) -> Phrase:
+def _with_scripts(base: Phrase, attached: dict[Place, Row]) -> Phrase:
     if not attached:
         return base
-    scripts = {place: _read(row, depth, subscript=place is Place.SUB) for place, row in attached.items()}
+    scripts = {place: _read(row, subscript=place is Place.SUB) for place, row in attached.items()}
     # Hands put limits anywhere from under the sign to beside it; print has one place for each sign.
     for stacked, beside in ((Place.BELOW, Place.SUB), (Place.ABOVE, Place.SUP)):
         if (stacked in scripts) != (beside in scripts):
@@ -246,13 +276,6 @@ def _with_scripts(base: Phrase, attached: dict[Place, Row], depth: int) -> Phras
     if Place.SUB in scripts or Place.SUP in scripts:
         base = Scripted(base, scripts.get(Place.SUB), scripts.get(Place.SUP))
     return base
-
-
-def _can_take_prime(phrase: Phrase) -> bool:
-    """An operand or a function takes one run of primes, so that a long row cannot nest without end."""
-    while isinstance(phrase, Scripted) and not is_prime(phrase.upper):
-        phrase = phrase.base
-    return not isinstance(phrase, Scripted) and role_of(phrase) is None
 
 
 def _primed(base: Phrase, primes: Token) -> Scripted:
@@ -292,15 +315,10 @@ def _fence_grids(items: list[Phrase]) -> list[Phrase]:
 def _apply_functions(items: list[Phrase]) -> list[Phrase]:
     """Group each function with its argument. Working from the right, an argument is whole when it is reached."""
     after: list[Phrase] = []
-    heights: list[int] = []  # How many applications nest in each item of `after`.
     for item in reversed(items):
-        count = _argument_length(item, after)
-        height = 1 + max(heights[-count:]) if count else 0
-        if 0 < height <= _MAX_CHAINED_FUNCTIONS:
-            item = Group((item, APPLY, _product(after[: -count - 1 : -1])))
-            del after[-count:], heights[-count:]
+        if (count := _argument_length(item, after)) and _can_nest([item, *after[-count:]]):
+            item = Group((item, APPLY, _product([after.pop() for _ in range(count)])))
         after.append(item)
-        heights.append(height)
     return after[::-1]
 
 
@@ -349,7 +367,7 @@ def _is_call(name: Phrase, brackets: Phrase) -> bool:
 
 
 def _implicit_operator(left: Phrase, right: Phrase) -> Token | None:
-    if not (ends_operand(left) and starts_operand(right)):
+    if not (ends_operand(left) and starts_operand(right)) or role_of(left) is Role.CLOSE:
         return None
     if _is(left, Kind.NUMBER) and isinstance(right, Accented) and _is(right.base, Kind.NUMBER):
         return None  # The repeating digits of a decimal.

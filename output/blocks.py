@@ -39,8 +39,10 @@ _UNWRITTEN = "\N{DOTTED SQUARE}"
 _ACCENT_GAP = 0.08
 _FRACTION_MARGIN = 0.1
 _FRACTION_OVERHANG = 0.06
+_BRACKET_SLACK = 0.5
 _BRACKET_SHORTFALL = 0.25
 _EVALUATION_BAR_HEIGHT = 1.5
+_UNDERCUT_USED = 0.6  # With all of it, the subscript of a P touches the bowl.
 _INDEX_DEPTH = 0.36
 _CELL_GAP = 0.9
 _LINE_GAP = 0.25
@@ -170,13 +172,17 @@ def _written_or_blank(phrase: Phrase, style: Style) -> Block:
 
 def _fenced(phrase: Fenced, style: Style) -> Block:
     body, axis = block_of(phrase.body, style), style.length("axisHeight")
-    height = 2 * max(body.ascent - axis, body.descent + axis) / style.size - _BRACKET_SHORTFALL
+    # Brackets are centred on the axis, but follow a lopsided body, or each nested pair could double in height.
+    over, under, slack = body.ascent - axis, body.descent + axis, _BRACKET_SLACK * style.size
+    over, under = max(over, min(under, over + slack)), max(under, min(over, under + slack))
+    height = (over + under) / style.size - _BRACKET_SHORTFALL
     if phrase.opener is None:
         height = max(height, _EVALUATION_BAR_HEIGHT)
 
     def bracket(token: Token | None) -> Iterator[Block]:
         if token is not None:
-            yield _on_axis(_glyph(math_font.stretched(token.text, height), style, token.symbols[0]), style)
+            glyph = _glyph(math_font.stretched(token.text, height), style, token.symbols[0])
+            yield _centred([(_on_axis(glyph, style), (under - over) / 2)])
 
     return _row([(block, 0.0) for block in (*bracket(phrase.opener), body, *bracket(phrase.closer))])
 
@@ -279,7 +285,7 @@ def _tuck(phrase: Phrase, block: Block, style: Style) -> float:
     """How far a subscript moves in under a base that leans or overhangs."""
     if isinstance(phrase, Token) and phrase.text in INTEGRALS:
         return _big_operator(phrase, style).overhang
-    return block.glyph.overhang + block.glyph.undercut if block.glyph else 0.0
+    return block.glyph.overhang + _UNDERCUT_USED * block.glyph.undercut if block.glyph else 0.0
 
 
 def _hangs_scripts(base: Phrase) -> bool:

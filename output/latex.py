@@ -42,7 +42,7 @@ def latex_of(phrase: Phrase) -> str:
         case Token():
             return _token(phrase)
         case Group(items):
-            return _concatenate(_item(items, index) for index in range(len(items)))
+            return _concatenate([_item(items, index) for index in range(len(items))])
         case Fenced():
             return _fenced(phrase)
         case Fraction(_, numerator, denominator):

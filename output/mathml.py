@@ -1,5 +1,6 @@
 """Presentation MathML, by a preorder walk of the phrase tree."""
 
+from itertools import zip_longest
 from typing import assert_never
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -15,7 +16,7 @@ from ..analysis.phrases import (
     is_infix_bar,
     role_of,
 )
-from ..analysis.tokens import Kind, Token, printable
+from ..analysis.tokens import MODULO, Kind, Token, printable
 from ..recognizer.alphabet import BAR, Role
 
 NAMESPACE = "http://www.w3.org/1998/Math/MathML"
@@ -24,14 +25,17 @@ _TAGS = {Kind.NUMBER: "mn", Kind.IDENTIFIER: "mi", Kind.FUNCTION: "mi", Kind.TEX
 _SCRIPT_TAGS = {False: ("msub", "msup", "msubsup"), True: ("munder", "mover", "munderover")}
 _ACCENT_MARKS = {BAR: "¯", "^": "^", ".": "˙", "→": "→", "∼": "~"}
 _SPELLINGS = {"′′": "″", "′′′": "‴"}
+_INFIX_BARS = {"|": "∣", "‖": "∥"}
+_INFIX_ROLES = (Role.OPERATOR, Role.RELATION)
+_BRACKET_ROLES = (Role.OPEN, Role.CLOSE, Role.FENCE)
 _PREFIXES = frozenset("+−±∓¬∀∃∄∠#")
 
 
 def presentation_mathml(phrase: Phrase) -> str:
     """One line, with the namespace, in MathML Core's elements and with characters for entities."""
     math = Element("math", xmlns=NAMESPACE, display="block")
-    _write(math, phrase)
-    return tostring(math, encoding="unicode", short_empty_elements=False)
+    _part(math, phrase)
+    return tostring(math, encoding="unicode")
 
 
 def _write(parent: Element, phrase: Phrase) -> None:
@@ -39,63 +43,94 @@ def _write(parent: Element, phrase: Phrase) -> None:
         case Token():
             _token(parent, phrase)
         case Group(items):
-            _row(SubElement(parent, "mrow"), items)
+            _row(parent, items)
         case Fenced(opener, body, closer):
             row = SubElement(parent, "mrow")
             _bracket(row, opener, "prefix")
-            _write(row, body)
+            _part(row, body)
             _bracket(row, closer, "postfix")
         case Fraction(_, numerator, denominator):
-            _schema(parent, "mfrac", numerator, denominator)
+            _parts(SubElement(parent, "mfrac"), numerator, denominator)
         case Root(_, radicand, index):
-            _schema(parent, "msqrt" if index is None else "mroot", radicand, index)
+            _parts(SubElement(parent, "msqrt" if index is None else "mroot"), radicand, index)
         case Accented(mark, base):
-            over = _schema(parent, "mover", base)
-            over.set("accent", "true")
-            _token(over, mark).text = _ACCENT_MARKS[mark.text]
-        case Scripted(base, lower, upper, stacked):
-            tag = _SCRIPT_TAGS[stacked][0 if upper is None else 1 if lower is None else 2]
-            _schema(parent, tag, base, lower, upper)
+            over = SubElement(parent, "mover", accent="true")
+            _part(over, base)
+            SubElement(over, "mo").text = _ACCENT_MARKS[mark.text]
+        case Scripted():
+            _scripted(parent, phrase)
         case Grid():
             _table(parent, phrase)
         case _:
             assert_never(phrase)
 
 
-def _schema(parent: Element, tag: str, *parts: Phrase | None) -> Element:
-    element = SubElement(parent, tag)
+def _parts(parent: Element, *parts: Phrase | None) -> None:
     for part in parts:
         if part is not None:
-            _write(element, part)
-    return element
+            _part(parent, part)
 
 
-def _row(row: Element, items: tuple[Phrase, ...]) -> None:
-    # LibreOffice shows an error mark where an operator lacks an operand, so each gets an empty one.
-    if items and _needs_operand(items[0]) and not (isinstance(items[0], Token) and items[0].text in _PREFIXES):
+def _part(parent: Element, phrase: Phrase) -> None:
+    """A phrase that stands alone. LibreOffice misreads a bare operator, and bare scripts within scripts."""
+    in_scripts = any(parent.tag in tags for tags in _SCRIPT_TAGS.values())
+    if in_scripts and isinstance(phrase, Fraction):
+        _closed_fraction(parent, phrase)
+    elif (in_scripts and isinstance(phrase, Scripted)) or _lacks_operand(phrase, None):
+        _row(parent, (phrase,))
+    else:
+        _write(parent, phrase)
+
+
+def _row(parent: Element, items: tuple[Phrase, ...]) -> None:
+    row = SubElement(parent, "mrow")
+    if items and _lacks_operand(None, items[0]):
         SubElement(row, "mrow")
-    for index, item in enumerate(items):
-        _write(row, item)
-        if is_infix_bar(items, index):
-            row[-1].attrib.clear()
-            row[-1].text = "∣" if row[-1].text == "|" else "∥"
-    if items and _needs_operand(items[-1]):
-        SubElement(row, "mrow")
+    for index, (item, following) in enumerate(zip_longest(items, items[1:])):
+        if isinstance(item, Token) and is_infix_bar(items, index):
+            SubElement(row, "mo").text = _INFIX_BARS[item.text]
+        elif isinstance(item, Fraction) and following is not None and role_of(following) is not Role.RELATION:
+            _closed_fraction(row, item)
+        else:
+            _write(row, item)
+        if _lacks_operand(item, following):
+            SubElement(row, "mrow")
 
 
-def _token(parent: Element, token: Token) -> Element:
-    element = SubElement(parent, _TAGS.get(token.kind, "mo"))
+def _closed_fraction(parent: Element, fraction: Fraction) -> None:
+    """LibreOffice 7.4 reads ½ + x as 1/(2 + x), unless the fraction shares a row with an empty one."""
+    _parts(SubElement(parent, "mrow"), fraction, Group())
+
+
+def _lacks_operand(left: Phrase | None, right: Phrase | None) -> bool:
+    """Whether LibreOffice would show an error mark between the two, unless an empty operand is put there."""
+    left_wants = left is None or role_of(left) in (*_INFIX_ROLES, Role.BIG_OPERATOR)
+    if right is None:
+        return left_wants
+    return left_wants and role_of(right) in _INFIX_ROLES and not (isinstance(right, Token) and right.text in _PREFIXES)
+
+
+def _scripted(parent: Element, phrase: Scripted) -> None:
+    lower_only, upper_only, both = _SCRIPT_TAGS[phrase.stacked]
+    element = SubElement(parent, lower_only if phrase.upper is None else upper_only if phrase.lower is None else both)
+    # An operator is the base as it stands: in a row it would lose its size and spacing.
+    (_write if role_of(phrase.base) else _part)(element, phrase.base)
+    _parts(element, phrase.lower, phrase.upper)
+
+
+def _token(parent: Element, token: Token) -> None:
+    # A bracket or bar with no partner is no fence. As an operator it would stretch, and break LibreOffice's reading.
+    element = SubElement(parent, "mtext" if token.role in _BRACKET_ROLES else _TAGS.get(token.kind, "mo"))
     element.text = printable(token.text) if token.kind is Kind.TEXT else _SPELLINGS.get(token.text, token.text)
-    if token.kind is Kind.IDENTIFIER and not token.is_italic:
+    if token.text == MODULO:  # LibreOffice keeps only the first letter of an operator.
+        element.tag, element.text = "mtext", f"\N{NO-BREAK SPACE}{MODULO}\N{NO-BREAK SPACE}"
+    elif token.kind is Kind.IDENTIFIER and not token.is_italic:
         element.set("mathvariant", "normal")
-    elif token.role in (Role.OPEN, Role.CLOSE):
-        element.set("stretchy", "false")
-    return element
 
 
 def _bracket(row: Element, bracket: Token | None, form: str) -> None:
-    if bracket is not None:
-        _token(row, bracket).attrib = {"fence": "true", "form": form, "stretchy": "true"}
+    """An absent bracket is written too, empty, or LibreOffice would repeat the other one."""
+    SubElement(row, "mo", fence="true", form=form, stretchy="true").text = bracket.text if bracket else None
 
 
 def _table(parent: Element, grid: Grid) -> None:
@@ -103,8 +138,4 @@ def _table(parent: Element, grid: Grid) -> None:
     for cells in grid.cells:
         line = SubElement(table, "mtr")
         for cell in cells:
-            _schema(line, "mtd", cell)
-
-
-def _needs_operand(phrase: Phrase) -> bool:
-    return role_of(phrase) in (Role.OPERATOR, Role.RELATION)
+            _part(SubElement(line, "mtd"), cell)

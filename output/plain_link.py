@@ -1,5 +1,7 @@
 """`--link plain:PORT`: one MathML document a line on a serial port, written by a thread of its own."""
 
+import atexit
+import errno
 import os
 import select
 import termios
@@ -61,7 +63,9 @@ class PlainLink:
         self._reported = LinkStatus()
         self._mid_line = False
         self._closed = threading.Event()
-        threading.Thread(target=self._run, name="plain link", daemon=True).start()
+        self._thread = threading.Thread(target=self._run, name="plain link", daemon=True)
+        atexit.register(self._close_at_exit)
+        self._thread.start()
 
     @property
     def status(self) -> LinkStatus:
@@ -89,6 +93,11 @@ class PlainLink:
         """Give up the port and any formulas that still wait."""
         self._closed.set()
 
+    def _close_at_exit(self) -> None:
+        """Let the thread discard unsent bytes, or the kernel would hold the exit for them."""
+        self.close()
+        self._thread.join(_RETRY_S)
+
     def _run(self) -> None:
         while not self._closed.is_set():
             try:
@@ -98,6 +107,7 @@ class PlainLink:
             except (OSError, termios.error) as error:
                 self._report(f"{self.port}: {_cause(error)}")
                 self._closed.wait(_RETRY_S)
+        atexit.unregister(self._close_at_exit)
 
     def _serve(self, port: serial.Serial) -> None:
         self._report(None)
@@ -144,7 +154,7 @@ def _exchange(port: serial.Serial, data: bytes) -> int:
     with suppress(BlockingIOError):
         # Input that nobody reads can hang a whole USB gadget.
         if readable and not os.read(port.fileno(), 4096):
-            raise OSError("disconnected")
+            raise OSError(errno.EIO, "end of file")
         if writable:
             return os.write(port.fileno(), data)
     return 0
@@ -157,4 +167,6 @@ def _cause(error: OSError | termios.error) -> str:
         return "another program is using it"
     if isinstance(cause, termios.error):
         return "not a working serial port"
-    return cause.strerror if isinstance(cause, OSError) and cause.strerror else str(cause)
+    if isinstance(cause, OSError) and cause.errno:
+        return "disconnected" if cause.errno == errno.EIO else os.strerror(cause.errno)
+    return str(cause)
