@@ -7,10 +7,10 @@ import numpy as np
 from ..recognizer.elastic.model import shipped_model
 from ..recognizer.ink import Floats, Stroke
 
-_SPEED = 0.009
+_SPEED = 0.014
 """Digit heights a millisecond."""
-_STROKE_PAUSE_MS = 110.0
-_SYMBOL_PAUSE_MS = 260.0
+_STROKE_PAUSE_MS = 80.0
+_SYMBOL_PAUSE_MS = 200.0
 _GAP = 0.32
 
 _Ink = list[Floats]

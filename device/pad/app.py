@@ -103,7 +103,7 @@ class PadApp(App):
         self.controls.catch_up()
         self._screen.refresh()
         if is_done:
-            self.last_screen = _png_of_window()
+            self.last_screen = png_of_window()
         if is_done or self.is_closing:
             self.stop()
 
@@ -156,7 +156,7 @@ class PadApp(App):
         self._active_at = self._seconds()
 
 
-def _png_of_window() -> bytes:
+def png_of_window() -> bytes:
     """Kivy's own screenshot changes the file's name, and reads the buffer after a flip has left it undefined."""
     Window.dispatch("on_draw")
     width, height = Window.size

@@ -11,8 +11,8 @@ from .geometry import Viewport, inset
 _SMALLEST_SIDE = 320
 _GAP = 6
 _BUTTON = 54
-_STRIP = 58
-_CAPTION = 15
+_STRIP = 60
+_CAPTION = 14
 _CELL_WIDTHS = (38, 50)
 _FORMULA_SHARE = 0.23
 _TALLEST_FORMULA = 130
@@ -39,7 +39,7 @@ class Arrangement:
     buttons: dict[Action, Box]
 
     def below_caption(self, window: Box) -> Box:
-        return inset(window._replace(top=window.top + (_CAPTION - 3) * self.unit), 3 * self.unit)
+        return inset(window._replace(top=window.top + _CAPTION * self.unit), 3 * self.unit)
 
     def candidate_cells(self, count: int) -> list[Box]:
         """A cell for each candidate, or for as many as fit."""

@@ -7,6 +7,7 @@ import numpy as np
 from ...recognizer.ink import Box, Floats, Stroke
 from ..pen.events import Phase, Sample
 from .geometry import Point, Viewport, holds, inset
+from .replay import Replay
 from .session import Session
 
 ERASER_RADIUS = 7
@@ -18,12 +19,15 @@ _MOST_ERASER_STEPS = 200
 class WetStroke:
     """A stroke that is still being written."""
 
-    rows: list[tuple[float, float, float, float]] = field(default_factory=list)
-    """x, y, milliseconds and pressure."""
+    replay: Replay | None
+    samples: list[Sample] = field(default_factory=list)
+    points: list[Point] = field(default_factory=list)
 
     def dried(self) -> Stroke:
-        table = np.array(self.rows)
-        return Stroke(table[:, :2].copy(), table[:, 2].round(3), table[:, 3].copy())
+        if self.replay:
+            return self.replay.strokes_of(self.samples)[0]
+        times, pressure = np.array([(sample.time_ms, sample.pressure) for sample in self.samples]).T
+        return Stroke(np.round(self.points, 3), times.round(3), pressure.round(4))
 
 
 @dataclass
@@ -62,20 +66,21 @@ class Board:
             if not (holds(area, placed[:2]) and holds(area, placed[2:])):
                 self.viewport = Viewport.centring(ink, inset(area, 10 * unit), 1.0)
 
-    def touch(self, sample: Sample, at: Point, *, erases: bool) -> None:
+    def touch(self, sample: Sample, at: Point, *, erases: bool, replay: Replay | None = None) -> None:
         """One sample of a contact that began on the board; `at` is in the ink's units."""
         contact = sample.contact
         if sample.phase is Phase.DOWN and erases:
             self._rubbings[contact] = _Rubbing(at)
         elif sample.phase is Phase.DOWN:
-            self.wet[contact] = WetStroke()
+            self.wet[contact] = WetStroke(replay)
         if sample.phase is Phase.UP:
             self._lift(contact)
         elif sample.phase is Phase.CANCEL:
             self.wet.pop(contact, None)
             self._rubbings.pop(contact, None)
         elif contact in self.wet:
-            self.wet[contact].rows.append((*at, sample.time_ms, sample.pressure))
+            self.wet[contact].samples.append(sample)
+            self.wet[contact].points.append(at)
         else:
             self._rub(self._rubbings[contact], at)
 

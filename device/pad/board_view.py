@@ -9,9 +9,9 @@ from ...recognizer.ink import Box, Floats, Stroke
 from . import paint, theme
 from .board import Board, WetStroke
 from .geometry import Viewport, inset
-from .ribbon import ribbon, smoothed
+from .meshes import ribbon, smoothed
 
-_RADII = (0.55, 1.45)
+_RADII = (0.6, 1.6)
 """Of the lightest and the hardest touch, in units."""
 _PIECE = 200
 """Samples of a wet stroke that are drawn again as it grows."""
@@ -66,15 +66,16 @@ class BoardView:
             self._canvas.remove(self._wet.pop(stroke)[0])
         for stroke in self._board.wet.values():
             canvas, drawn = self._wet.get(stroke) or (self._new_canvas(), 0)
-            self._wet[stroke] = canvas, len(stroke.rows)
-            if drawn == len(stroke.rows):
+            self._wet[stroke] = canvas, len(stroke.points)
+            if drawn == len(stroke.points):
                 continue
             # Whole pieces are drawn once, before the canvas; the canvas itself holds the growing end.
-            for start in range(max(drawn - 1, 0) // _PIECE * _PIECE, len(stroke.rows), _PIECE):
-                rows = np.array(stroke.rows[start : start + _PIECE + 1])
-                with canvas.before if len(rows) > _PIECE else paint.repainting(canvas):
+            for start in range(max(drawn - 1, 0) // _PIECE * _PIECE, len(stroke.points), _PIECE):
+                piece = slice(start, start + _PIECE + 1)
+                pressure = np.array([sample.pressure for sample in stroke.samples[piece]])
+                with canvas.before if len(pressure) > _PIECE else paint.repainting(canvas):
                     Color(*theme.INK)
-                    self._draw(rows[:, :2], rows[:, 3])
+                    self._draw(np.array(stroke.points[piece]), pressure)
 
     def _new_canvas(self) -> Any:
         canvas = Canvas()

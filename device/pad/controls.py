@@ -70,7 +70,7 @@ class Controls:
             ink_point = self._replay.ink_point(sample)
             self._follow(sample, self.board.viewport.place(ink_point))
             if sample.phase not in (Phase.HOVER, Phase.LEAVE):
-                self.board.touch(sample, ink_point, erases=sample.tool is Tool.ERASER)
+                self.board.touch(sample, ink_point, erases=sample.tool is Tool.ERASER, replay=self._replay)
 
     def from_screen(self, sample: Sample) -> None:
         """A contact belongs to the part on which it began. A tap acts when it lifts, if it is still there."""

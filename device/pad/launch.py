@@ -51,7 +51,7 @@ def _run(
 ) -> int:
     port = None if link is None else parse_link(link)
     source = None if pen is None else open_source(pen, calibration)
-    replay = Replay.of(Path(pen), calibration) if pen and isinstance(source, ReplaySource) else None
+    replay = Replay(Path(pen), calibration) if pen and isinstance(source, ReplaySource) else None
     ends_when_settled = screenshot is not None
     try:
         display = find_display()

@@ -2,24 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from kivy.core.text import Label
-from kivy.graphics import Canvas, Color, Ellipse, Mesh, Rectangle, RoundedRectangle
+from kivy.graphics import Canvas, Color, Mesh, Rectangle
 from kivy.graphics.tesselator import TYPE_POLYGONS, WINDING_NONZERO, Tesselator
+from kivy.graphics.texture import Texture
 
 from ...output.typeset import Outline, Typeset
 from ...recognizer.ink import Box, Floats
 from . import theme
 from .geometry import Point, Viewport, inset
-from .ribbon import ribbon
+from .meshes import Shape, ribbon
 from .theme import Colour
 
 _MESH_VERTICES = 65_535  # OpenGL ES 2 has 16-bit indices; this is also a multiple of three.
 _INDICES = np.arange(_MESH_VERTICES, dtype=np.uint16)
-_BOX_TRIANGLES = [[(0, 1), (2, 1), (2, 3)], [(0, 1), (2, 3), (0, 3)]]
+_ANGLES = np.pi / 2 * (np.arange(4)[:, None] + np.linspace(0, 1, 7))
+_CORNERS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=2)
 
 
 class Layer:
@@ -44,13 +46,21 @@ def repainting(canvas: Any) -> Iterator[None]:
         yield
 
 
-def fill(triangles: Floats) -> None:
+def fill(mesh: Floats) -> None:
     """In the current colour."""
-    vertices = np.zeros((3 * len(triangles), 4), dtype=np.float32)
-    vertices[:, :2] = triangles.reshape(-1, 2)
+    vertices = np.zeros((3 * len(mesh), 4), dtype=np.float32)
+    vertices[:, :3] = mesh.reshape(-1, 3)
+    vertices[:, 2] = 0.25 + vertices[:, 2] / 2  # From the middle of the ramp's clear texel to that of its solid one.
     for start in range(0, len(vertices), _MESH_VERTICES):
         part = vertices[start : start + _MESH_VERTICES]
-        Mesh(vertices=part.ravel(), indices=_INDICES[: len(part)], mode="triangles")
+        Mesh(vertices=part.ravel(), indices=_INDICES[: len(part)], mode="triangles", texture=_ramp())
+
+
+@cache
+def _ramp() -> Any:
+    ramp = Texture.create(size=(2, 1))
+    ramp.blit_buffer(bytes.fromhex("ffffff00 ffffffff"), colorfmt="rgba")
+    return ramp
 
 
 def lines(polylines: list[Floats], width: float, colour: Colour) -> None:
@@ -59,13 +69,18 @@ def lines(polylines: list[Floats], width: float, colour: Colour) -> None:
 
 
 def disc(centre: Point, radius: float, colour: Colour) -> None:
-    Color(*colour)
-    Ellipse(pos=(centre[0] - radius, centre[1] - radius), size=(2 * radius, 2 * radius), segments=32)
+    lines([np.array([centre])], 2 * radius, colour)
 
 
 def plate(box: Box, radius: float, colour: Colour) -> None:
+    """A rounded rectangle, on whole pixels."""
+    box = Box(*map(round, box))
+    middle = inset(box, radius)
+    centres = [middle[2:], (middle.left, middle.bottom), middle[:2], (middle.right, middle.top)]
+    outline = (np.array(centres)[:, None] + radius * _CORNERS).reshape(-1, 2)
+    fan = np.stack(np.broadcast_arrays(outline[0], outline[1:-1], outline[2:]), axis=1)
     Color(*colour)
-    RoundedRectangle(pos=box[:2], size=(box.width, box.height), radius=[max(radius, 0)])
+    fill(Shape.of([outline], fan).mesh())
 
 
 def card(box: Box, unit: float, colour: Colour = theme.PAPER, edge: Colour = theme.EDGE) -> None:
@@ -77,9 +92,10 @@ def card(box: Box, unit: float, colour: Colour = theme.PAPER, edge: Colour = the
 def lettering(words: str, size: float, widest: float | None = None) -> Any:
     """A texture of white text, wrapped if it is too wide."""
     words = words.encode(errors="replace").decode()  # A file name need not be text.
-    label = Label(text=words, font_size=max(round(size), 1))
+    style = {"text": words, "font_size": max(round(size), 1), "font_hinting": "light"}
+    label = Label(**style)
     if widest and label.get_extents(words)[0] > widest:
-        label = Label(text=words, font_size=max(round(size), 1), text_size=(max(widest, 4 * size), None))
+        label = Label(**style, text_size=(max(widest, 4 * size), None))
     label.refresh()
     label.texture.bind()  # The texture is filled on its first use, and only while its label lives.
     return label.texture
@@ -94,16 +110,23 @@ def text(texture: Any, at: Point, colour: Colour, anchor: Point = (0.5, 0.5)) ->
 
 
 def print_math(formula: Typeset, viewport: Viewport, colour: Colour) -> None:
-    glyphs = [_triangles(glyph.outline) * glyph.scale + (glyph.x, glyph.y) for glyph in formula.glyphs]
-    rules = [np.array(rule)[_BOX_TRIANGLES] for rule in formula.rules]
     Color(*colour)
-    fill(viewport.place_all(np.concatenate([np.empty((0, 3, 2)), *glyphs, *rules])))
+    for rule in map(viewport.place_box, formula.rules):
+        Rectangle(pos=(rule.left, round(rule.top)), size=(rule.width, max(round(rule.height), 1)))
+    glyphs = [
+        _shape(glyph.outline).mesh(*viewport.place((glyph.x, glyph.y)), glyph.scale * viewport.scale)
+        for glyph in formula.glyphs
+        if glyph.outline.contours
+    ]
+    if glyphs:
+        fill(np.concatenate(glyphs))
 
 
 @lru_cache(maxsize=4096)
-def _triangles(outline: Outline) -> Floats:
+def _shape(outline: Outline) -> Shape:
     tesselator = Tesselator()
     for contour in outline.contours:
         tesselator.add_contour(contour.ravel().tolist())
     tesselator.tesselate(WINDING_NONZERO, TYPE_POLYGONS, polysize=3)
-    return np.array([vertices for vertices, _ in tesselator.meshes]).reshape(-1, 3, 4)[..., :2]
+    triangles = np.array([vertices for vertices, _ in tesselator.meshes]).reshape(-1, 3, 4)[..., :2]
+    return Shape.of(outline.contours, triangles)

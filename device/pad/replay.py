@@ -1,9 +1,9 @@
 """How a recording lies on the pad: it was written for no screen, so all of its ink goes on the board."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
 
-from ...recognizer.ink import Box
+from ...recognizer.ink import Box, Stroke
 from ..pen.calibration import Calibration
 from ..pen.events import Phase, Sample, Tool
 from ..pen.recording import parse_recording, read_limited
@@ -11,31 +11,25 @@ from ..pen.strokes import StrokeCollector
 from .geometry import Point
 
 
-@dataclass(frozen=True)
 class Replay:
-    size: Point
-    """Of the whole surface, in the units of `nibmath recognize`, so that both read the very same numbers."""
-    extent: Box
-    """Of the ink."""
-    ignores_fingers: bool
-    """Beside a pen they are no ink."""
+    """Its strokes are made as `nibmath recognize` makes them, so that both read the very same numbers."""
 
-    @classmethod
-    def of(cls, path: Path, calibration: Calibration) -> "Replay":
+    def __init__(self, path: Path, calibration: Calibration) -> None:
         recording = parse_recording(read_limited(path), path)
-        collector, touching = StrokeCollector(), set()
-
-        def receive(sample: Sample) -> None:
-            collector(sample)
-            if sample.phase is Phase.DOWN:
-                touching.add(sample.tool)
-
-        recording.play(calibration, receive)
-        corner = StrokeCollector()
-        corner(Sample(Phase.DOWN, Tool.PEN, 1, 1.0, 1.0, 1.0, 0.0))
-        width, height = corner.strokes(recording.description.size, calibration)[0].xy[0].tolist()
-        boxes = [stroke.box for stroke in collector.strokes(recording.description.size, calibration)]
-        return cls((width, height), Box.around(boxes or [Box(0, 0, width, height)]), touching != {Tool.FINGER})
+        self._surface, self._calibration = recording.description.size, calibration
+        samples: list[Sample] = []
+        recording.play(calibration, samples.append)
+        far_corner = Sample(Phase.DOWN, Tool.PEN, 1, x=1.0, y=1.0, pressure=1.0, time_ms=0.0)
+        self._width, self._height = self.strokes_of([far_corner])[0].xy[0].tolist()
+        boxes = [stroke.box for stroke in self.strokes_of(samples)]
+        self.extent = Box.around(boxes or [Box(0, 0, self._width, self._height)])
+        self.ignores_fingers = any(sample.phase is Phase.DOWN and sample.tool is not Tool.FINGER for sample in samples)
 
     def ink_point(self, sample: Sample) -> Point:
-        return sample.x * self.size[0], sample.y * self.size[1]
+        return sample.x * self._width, sample.y * self._height
+
+    def strokes_of(self, samples: Iterable[Sample]) -> list[Stroke]:
+        collector = StrokeCollector()
+        for sample in samples:
+            collector(sample)
+        return collector.strokes(self._surface, self._calibration)

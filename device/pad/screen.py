@@ -21,6 +21,8 @@ from .session import Message
 _GRID_STEP = 22
 _SMALL_TEXT = 10
 _MESSAGE_TEXT = 11
+_LONGEST_MESSAGE = 300
+_MATH_AXIS_EM = 0.28
 
 
 class PadScreen:
@@ -32,9 +34,9 @@ class PadScreen:
             Scale(1, -1, 1)
         with canvas.after:
             PopMatrix()
-        self._cards, self._hint, self._messages = (paint.Layer(canvas) for _ in range(3))
+        self._cards, self._hint = paint.Layer(canvas), paint.Layer(canvas)
         self._board = BoardView(canvas, controls.board)
-        self._formula, self._symbols = paint.Layer(canvas), paint.Layer(canvas)
+        self._messages, self._formula, self._symbols = (paint.Layer(canvas) for _ in range(3))
         self._buttons = {action: paint.Layer(canvas) for action in Action}
         self._cursor = paint.Layer(canvas)
 
@@ -67,30 +69,30 @@ def _paint_cards(places: Arrangement) -> None:
     rows = np.arange(board.top + (board.height % step + step) // 2, board.bottom - step / 4, step)
     Color(*theme.GRID)
     for y in rows.tolist():
-        Point(points=[value for x in columns.tolist() for value in (x, y)], pointsize=max(round(places.unit / 2), 0.7))
+        Point(points=[value for x in columns.tolist() for value in (x, y)], pointsize=max(round(places.unit / 2), 1))
 
 
 def _paint_hint(places: Arrangement, is_empty: bool) -> None:
     if is_empty:
         words, board = paint.lettering("Write a formula here", 16 * places.unit), places.board
         centre = Box(board.centre_x, board.centre_y, board.centre_x, board.centre_y)
-        paint.plate(inset(centre, -0.55 * words.width, -words.height), 0, theme.PAPER)
+        paint.plate(inset(centre, -0.55 * words.width, -words.height), 1, theme.PAPER)
         paint.text(words, centre[:2], theme.MUTED)
 
 
 def _paint_messages(places: Arrangement, messages: list[Message]) -> None:
-    """In rows from the board's bottom left corner, under the ink."""
+    """In rows from the board's bottom left corner. Ink shows through them."""
     unit = places.unit
     area = inset(places.board, 6 * unit)
     left, bottom, top = area.left, area.bottom, area.bottom
     for message in messages:
-        words = paint.lettering(message.text, _MESSAGE_TEXT * unit, area.width - 16 * unit)
+        words = paint.lettering(message.text[:_LONGEST_MESSAGE], _MESSAGE_TEXT * unit, area.width - 16 * unit)
         width, height = words.width + 16 * unit, words.height + 7 * unit
         if left > area.left and left + width > area.right:
             left, bottom = area.left, top - 4 * unit
         box = Box(left, bottom - height, left + width, bottom)
         colour, ground = theme.TONES[message.tone]
-        paint.plate(box, 5 * unit, ground)
+        paint.plate(box, 5 * unit, (*ground, 0.85))
         paint.text(words, (box.centre_x, box.centre_y), colour)
         left, top = box.right + 4 * unit, min(top, box.top)
 
@@ -99,7 +101,7 @@ def _paint_formula(places: Arrangement, shown: Preview) -> None:
     window, unit = places.formula, places.unit
     if not shown.formula:
         if not shown.trouble:
-            words = paint.lettering("It is typeset here. Tap a symbol to correct it.", 12 * unit)
+            words = paint.lettering("Your formula appears here. Tap a symbol to correct it.", 12 * unit)
             paint.text(words, (window.centre_x, window.centre_y), theme.MUTED)
         return
     viewport = places.formula_viewport(shown.formula)
@@ -132,10 +134,9 @@ def _paint_symbols(places: Arrangement, shown: Preview, lit: set[Target | None])
 
 def _paint_symbol(symbol: Typeset, cell: Box, em: float, colour: theme.Colour) -> None:
     """On a baseline that neighbours share, since only size and height tell c from C or a comma from a prime."""
-    ink = symbol.leaves[0].box
-    axis = symbol.baseline - 0.28
-    reach = max(axis - ink.top, ink.bottom - axis)
-    subject = ink._replace(top=axis - reach, bottom=axis + reach)
+    axis = symbol.baseline - _MATH_AXIS_EM
+    reach = max(axis, symbol.height - axis)
+    subject = Box(0, axis - reach, symbol.width, axis + reach)
     paint.print_math(symbol, Viewport.centring(subject, inset(cell, 0.08 * cell.height), em), colour)
 
 

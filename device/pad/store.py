@@ -14,7 +14,7 @@ import numpy as np
 from ...analysis.engine import Pin
 from ...analysis.live import Draft
 from ...output.files import SaveError, save_atomically
-from ...recognizer.ink import Stroke
+from ...recognizer.ink import Floats, Stroke
 from ...recognizer.inkml.writer import write_inkml
 
 _NUMBERED = re.compile(r"formula-([0-9]+)\.")
@@ -107,7 +107,7 @@ class Store:
 
 def _encoded(draft: Draft) -> bytes:
     """Arrays, not InkML: they hold the pins, and cost little enough to write after every stroke."""
-    tables = [np.column_stack([stroke.xy, stroke.times, stroke.pressure]) for stroke in draft.strokes]  # type: ignore[list-item]
+    tables = [_table(stroke) for stroke in draft.strokes]
     pin_of_stroke = np.full(len(tables), -1)
     for number, pin in enumerate(draft.pins):
         pin_of_stroke[list(pin.strokes)] = number
@@ -127,9 +127,19 @@ def _decoded(data: bytes) -> Draft:
         tables = np.split(arrays["points"], arrays["lengths"].cumsum())[:-1]
         pin_of_stroke = arrays["pin_of_stroke"]
         return Draft(
-            tuple(Stroke(table[:, :2].copy(), table[:, 2].copy(), table[:, 3].copy()) for table in tables),
+            tuple(map(_stroke, tables)),
             tuple(
                 Pin(tuple(np.flatnonzero(pin_of_stroke == number).tolist()), text)
                 for number, text in enumerate(arrays["pin_texts"].tolist())
             ),
         )
+
+
+def _table(stroke: Stroke) -> Floats:
+    absent = np.full(len(stroke.xy), np.nan)
+    return np.column_stack([stroke.xy, *(absent if row is None else row for row in (stroke.times, stroke.pressure))])
+
+
+def _stroke(table: Floats) -> Stroke:
+    times, pressure = (None if np.isnan(row[0]) else row.copy() for row in table.T[2:])
+    return Stroke(table[:, :2].copy(), times, pressure)

@@ -12,7 +12,7 @@ def _colour(digits: str) -> Colour:
 DESK = _colour("eceef2")
 PAPER = _colour("ffffff")
 EDGE = _colour("d9dde4")
-GRID = _colour("d3d8e0")
+GRID = _colour("dde1e8")
 INK = _colour("1b2333")
 LABEL = _colour("3d4759")
 MUTED = _colour("6b7587")

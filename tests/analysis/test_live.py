@@ -1,7 +1,6 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from nibmath.analysis.engine import Pin, Reading
 from nibmath.analysis.layout import Node, Symbol
 from nibmath.analysis.live import LiveFormula

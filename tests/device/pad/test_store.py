@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from nibmath.analysis.engine import Pin
+from nibmath.analysis.live import Draft
+from nibmath.device.pad.store import Store, StoreError, default_folder
+from nibmath.recognizer.ink import Stroke
+from nibmath.recognizer.inkml.reader import parse_inkml
+
+PLAIN = Stroke.from_points([(0.1, 2), (3, 4)])
+FULL = Stroke(np.array([[1 / 3, 5.0]]), np.array([7.5]), np.array([0.25]))
+
+
+def names(folder):
+    return sorted(path.name for path in folder.glob("formula-*"))
+
+
+def test_a_formula_takes_the_number_after_the_highest_and_replaces_nothing(tmp_path):
+    (tmp_path / "formula-0007.mml").write_text("mine")
+    assert Store(tmp_path).save([PLAIN], "<math/>").name == "formula-0008.mml"
+    assert Store(tmp_path).save([PLAIN], "<math/>").name == "formula-0009.mml"
+    assert (tmp_path / "formula-0007.mml").read_text() == "mine"
+    assert (tmp_path / "formula-0008.mml").read_text() == "<math/>\n"
+    assert np.array_equal(parse_inkml((tmp_path / "formula-0008.inkml").read_bytes()).strokes[0].xy, PLAIN.xy)
+
+
+def test_saving_again_makes_new_files_only_if_something_changed(tmp_path):
+    store = Store(tmp_path)
+    saved = [store.save([PLAIN], mathml).stem for mathml in ("<a/>", "<a/>", "<b/>")]
+    assert saved == ["formula-0001", "formula-0001", "formula-0002"]
+    assert len(names(tmp_path)) == 4
+
+
+@pytest.mark.parametrize("draft", [Draft(), Draft((PLAIN, FULL, PLAIN), (Pin((0, 2), "𝔼"), Pin((1,), "sin")))])
+def test_a_draft_comes_back_exactly(tmp_path, draft):
+    Store(tmp_path).keep_draft(draft)
+    loaded = Store(tmp_path).load_draft()
+    assert loaded.pins == draft.pins
+    for old, new in zip(draft.strokes, loaded.strokes, strict=True):
+        np.testing.assert_equal((new.xy, new.times, new.pressure), (old.xy, old.times, old.pressure))
+
+
+@pytest.mark.parametrize("length", [0, 10, 300])
+def test_a_damaged_draft_is_set_aside(tmp_path, length):
+    Store(tmp_path).keep_draft(Draft((PLAIN,)))
+    remains = (tmp_path / "draft.npz").read_bytes()[:length]
+    (tmp_path / "draft.npz").write_bytes(remains)
+    with pytest.raises(StoreError, match="draft-damaged-1"):
+        Store(tmp_path).load_draft()
+    assert (tmp_path / "draft-damaged-1.npz").read_bytes() == remains
+    assert Store(tmp_path).load_draft().strokes == ()
+
+
+def test_one_pad_at_a_time_keeps_its_draft_in_a_folder(tmp_path):
+    first, second = Store(tmp_path), Store(tmp_path)
+    first.claim_draft()
+    with pytest.raises(StoreError, match="another pad"):
+        second.claim_draft()
+    first.close()
+    second.claim_draft()
+    second.close()
+
+
+@pytest.mark.parametrize(("setting", "base"), [("/data", "/data"), ("", "/h/.local/share"), ("x", "/h/.local/share")])
+def test_the_default_folder_follows_xdg(monkeypatch, setting, base):
+    monkeypatch.setenv("HOME", "/h")
+    monkeypatch.setenv("XDG_DATA_HOME", setting)
+    assert default_folder() == Path(base, "nibmath")
