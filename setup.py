@@ -21,6 +21,9 @@ declarations.mkdir(parents=True, exist_ok=True)
 for source in KERNELS.glob("*.pxd"):
     shutil.copy2(source, declarations)
 
+# Cython's memoryview code is most of a small module, so it is compiled and imported once for all of them.
+SHARED_MODULE = "_cython_shared"
+
 extensions = [
     Extension(
         f"nibmath.kernels.{source.stem}",
@@ -29,10 +32,14 @@ extensions = [
         depends=[str(header) for header in KERNELS.glob("*.h")],
         extra_compile_args=[] if sys.platform == "win32" else GCC_FLAGS,
     )
-    for source in sorted(KERNELS.glob("*.pyx"))
+    for source in [*sorted(KERNELS.glob("*.pyx")), KERNELS / f"{SHARED_MODULE}.c"]
 ]
 setup(
     ext_modules=cythonize(
-        extensions, build_dir=str(GENERATED), include_path=[str(GENERATED)], compiler_directives=DIRECTIVES
+        extensions,
+        build_dir=str(GENERATED),
+        include_path=[str(GENERATED)],
+        compiler_directives=DIRECTIVES,
+        shared_utility_qualified_name=f"nibmath.kernels.{SHARED_MODULE}",
     )
 )

@@ -190,8 +190,8 @@ cdef ptrdiff_t multiply_portable(const Batch* batch, ptrdiff_t column) noexcept 
         memset(sums, 0, sizeof(sums))
         for _ in range(b.groups):
             for lane in range(PANEL):
-                sums[lane] += pair(weights + lane * GROUP, b.quantised) + pair(weights + lane * GROUP + 2, b.quantised + 2)
-            weights += PANEL * GROUP
+                sums[lane] += pair(weights, b.quantised) + pair(weights + 2, b.quantised + 2)
+                weights += GROUP
             b.quantised += GROUP
         for lane in range(min(<Py_ssize_t>PANEL, b.outputs - column)):
             y = <float>sums[lane] * b.steps[row] * b.scales[column + lane] + b.bias[column + lane]

@@ -145,8 +145,7 @@ cdef class Matcher:
         self.gather(rows, table.row_words, block)
 
         memset(cells - LANES, 0, 4 * LANES)  # every path starts diagonally before the first cell
-        for i in range(self.points * LANES):
-            cells[i] = UNREACHED
+        mark_unreached(cells, self.points)
         for i in range(self.points):
             first, end = max(i - self.window + 1, 0), min(i + self.window, self.points)
             table.advance(
@@ -156,9 +155,14 @@ cdef class Matcher:
                 end - first,
             )
             if i == 0:
-                for first in range(LANES):
-                    cells[first - LANES] = UNREACHED
+                mark_unreached(cells - LANES, 1)
         return cells + (self.points - 1) * LANES
+
+
+cdef inline void mark_unreached(uint32_t* cells, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(count * LANES):
+        cells[i] = UNREACHED
 
 
 cdef inline Py_ssize_t padded(Py_ssize_t values) noexcept nogil:
@@ -199,19 +203,15 @@ ctypedef fused Cell:
 
 
 cdef inline Cell cost(const Cell* point, const Cell* prototype) noexcept nogil:
-    cdef int16_t[4] pairs
-    cdef int16_t[4] ours
     cdef Cell[4] d
     cdef int c
     if Cell is float:
         for c in range(CHANNELS):
             d[c] = point[c] - prototype[c * LANES]
     else:
-        memcpy(ours, point, 8)
-        memcpy(pairs, prototype, 4)
-        memcpy(pairs + 2, prototype + LANES, 4)
-        for c in range(CHANNELS):
-            d[c] = <int16_t>(ours[c] - pairs[c])
+        for c in range(2):  # each word holds two channels
+            d[2 * c] = <int16_t>(point[c] - prototype[c * LANES])
+            d[2 * c + 1] = <int16_t>((point[c] >> 16) - (prototype[c * LANES] >> 16))
     return (d[0] * d[0] + d[1] * d[1]) + (d[2] * d[2] + d[3] * d[3])
 
 

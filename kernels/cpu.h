@@ -15,6 +15,13 @@
 
 typedef enum { PATH_PORTABLE, PATH_NEON, PATH_AVX2, PATH_AVX512 } Path;
 
+/* Four bytes of narrower values, to be copied to every lane. */
+static inline int32_t word_at(const void *values, ptrdiff_t index) {
+    int32_t word;
+    memcpy(&word, (const char *)values + 4 * index, 4);
+    return word;
+}
+
 #if defined(__GNUC__) && defined(__x86_64__)
 #include <immintrin.h>
 #define AVX2 __attribute__((target("avx2")))
@@ -30,8 +37,6 @@ static inline int cpu_runs(Path path) {
 #elif defined(__GNUC__) && defined(__aarch64__)
 #include <arm_neon.h>
 #define NEON
-#define MULL_HIGH(type, a, b) vmull_high_##type(a, b)
-#define MLAL_HIGH(type, sum, a, b) vmlal_high_##type(sum, a, b)
 
 static inline int cpu_runs(Path path) { return path == PATH_PORTABLE || path == PATH_NEON; }
 
@@ -39,8 +44,6 @@ static inline int cpu_runs(Path path) { return path == PATH_PORTABLE || path == 
 #include <arm_neon.h>
 #include <sys/auxv.h>
 #define NEON __attribute__((target("fpu=neon")))
-#define MULL_HIGH(type, a, b) vmull_##type(vget_high_##type(a), vget_high_##type(b))
-#define MLAL_HIGH(type, sum, a, b) vmlal_##type(sum, vget_high_##type(a), vget_high_##type(b))
 
 static inline int cpu_runs(Path path) {
     return path == PATH_PORTABLE || (path == PATH_NEON && (getauxval(AT_HWCAP) & HWCAP_ARM_NEON));

@@ -31,22 +31,16 @@ typedef struct {
 
 #if defined(AVX2) || defined(NEON)
 /* Covers all rows with tiles `vectors` wide and as tall as possible. Each tile's sums stay in registers. */
-#define TILES(tile, tallest, vectors)                                                       \
-    do {                                                                                    \
-        ptrdiff_t row = 0;                                                                  \
+#define TILES(tile, tallest, vectors)                                                            \
+    do {                                                                                         \
+        ptrdiff_t row = 0;                                                                       \
         for (; row + tallest <= b.rows; row += tallest) tile(&b, row, column, tallest, vectors); \
-        for (; tallest > 2 && row + 2 <= b.rows; row += 2) tile(&b, row, column, 2, vectors); \
-        if (row < b.rows) tile(&b, row, column, 1, vectors);                                \
+        for (; tallest > 2 && row + 2 <= b.rows; row += 2) tile(&b, row, column, 2, vectors);    \
+        if (row < b.rows) tile(&b, row, column, 1, vectors);                                     \
     } while (0)
 
 INLINED const int8_t *weights_at(const Batch *b, ptrdiff_t column) {
     return b->weights + (column / PANEL * b->groups * PANEL + column % PANEL) * GROUP;
-}
-
-INLINED int32_t group_at(const int8_t *quantised) {
-    int32_t group;
-    memcpy(&group, quantised, GROUP);
-    return group;
 }
 #endif
 
@@ -92,7 +86,7 @@ AVX2 INLINED void tile_avx2(const Batch *b, ptrdiff_t row, ptrdiff_t column, int
         UNROLLED for (int v = 0; v < vectors; v++) {
             __m256i w = LOAD256(weights + 32 * v), size = _mm256_abs_epi8(w);
             UNROLLED for (int r = 0; r < rows; r++) {
-                __m256i group = _mm256_set1_epi32(group_at(x + r * b->groups * GROUP));
+                __m256i group = _mm256_set1_epi32(word_at(x, r * b->groups));
                 __m256i pairs = _mm256_maddubs_epi16(size, _mm256_sign_epi8(group, w));
                 sums[r][v] = _mm256_add_epi32(sums[r][v], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
             }
@@ -139,7 +133,8 @@ AVX512 static void quantise_avx512(const Batch *batch) {
     __mmask16 tail = first_lanes_avx512(b.inputs - last);
     for (ptrdiff_t row = 0; row < b.rows; row++, b.x += b.inputs, b.quantised += b.groups * GROUP) {
         float factor = b.factors[row];
-        for (ptrdiff_t i = 0; i < last; i += 16) store_unsigned_avx512(b.quantised + i, _mm512_loadu_ps(b.x + i) * factor);
+        for (ptrdiff_t i = 0; i < last; i += 16)
+            store_unsigned_avx512(b.quantised + i, _mm512_loadu_ps(b.x + i) * factor);
         store_unsigned_avx512(b.quantised + last, _mm512_maskz_loadu_ps(tail, b.x + last) * factor);
     }
 }
@@ -151,7 +146,7 @@ AVX512 INLINED void tile_avx512(const Batch *b, ptrdiff_t row, ptrdiff_t column,
         sums[r][v] = (__v16si)_mm512_loadu_si512(b->weight_sums + column + PANEL * v) * -128;
     for (ptrdiff_t left = b->groups; left; left--, weights += PANEL * GROUP, x += GROUP)
         UNROLLED for (int r = 0; r < rows; r++) {
-            __m512i group = _mm512_set1_epi32(group_at(x + r * b->groups * GROUP));
+            __m512i group = _mm512_set1_epi32(word_at(x, r * b->groups));
             UNROLLED for (int v = 0; v < vectors; v++) {
                 __m512i w = _mm512_loadu_si512(weights + v * b->groups * PANEL * GROUP);
                 sums[r][v] = (__v16si)_mm512_dpbusd_epi32((__m512i)sums[r][v], group, w);
@@ -229,34 +224,38 @@ NEON static void quantise_neon(const Batch *batch) {
     }
 }
 
-/* Sixteen products take smull, smlal and sadalp: two products of 127 * 127 fit in 16 bits. Loading 16-bit units
- * de-interleaved puts each output's inputs 0 and 1 side by side, and 2 and 3, so a lane ends as one output's sum. */
-NEON INLINED void tile_neon(const Batch *b, ptrdiff_t row, ptrdiff_t column, int rows, int vectors) {
-    const int8_t *weights = weights_at(b, column), *x[4];
-    int32x4_t sums[4][4];
-    UNROLLED for (int r = 0; r < rows; r++) {
-        x[r] = b->quantised + (row + r) * b->groups * GROUP;
-        UNROLLED for (int v = 0; v < vectors; v++) sums[r][v] = vdupq_n_s32(0);
+/* Adds one group of x times its weights. Two products of 127 * 127 fit in 16 bits, so sixteen take only smull, smlal
+ * and sadalp. Each `w` has eight outputs' inputs 0 and 1, then 2 and 3, so a lane ends as one output's sum. */
+NEON INLINED void add_group_neon(int32x4_t *sums, const int16x8x2_t *w, const int8_t *x, int vectors) {
+#ifdef __aarch64__
+    int16x8x2_t pairs = vld2q_dup_s16((const int16_t *)x);
+    int8x16_t x01 = (int8x16_t)pairs.val[0], x23 = (int8x16_t)pairs.val[1];
+#else
+    int16x4x2_t pairs = vld2_dup_s16((const int16_t *)x);
+    int8x8_t x01 = (int8x8_t)pairs.val[0], x23 = (int8x8_t)pairs.val[1];
+#endif
+    UNROLLED for (int v = 0; v < vectors; v += 2) {
+        int8x16_t w01 = (int8x16_t)w[v / 2].val[0], w23 = (int8x16_t)w[v / 2].val[1];
+#ifdef __aarch64__
+        int16x8_t low = vmull_s8(vget_low_s8(w01), vget_low_s8(x01)), high = vmull_high_s8(w01, x01);
+        sums[v] = vpadalq_s16(sums[v], vmlal_s8(low, vget_low_s8(w23), vget_low_s8(x23)));
+        sums[v + 1] = vpadalq_s16(sums[v + 1], vmlal_high_s8(high, w23, x23));
+#else
+        int16x8_t low = vmull_s8(vget_low_s8(w01), x01), high = vmull_s8(vget_high_s8(w01), x01);
+        sums[v] = vpadalq_s16(sums[v], vmlal_s8(low, vget_low_s8(w23), x23));
+        sums[v + 1] = vpadalq_s16(sums[v + 1], vmlal_s8(high, vget_high_s8(w23), x23));
+#endif
     }
-    for (ptrdiff_t left = b->groups; left; left--, weights += PANEL * GROUP) {
+}
+
+NEON INLINED void tile_neon(const Batch *b, ptrdiff_t row, ptrdiff_t column, int rows, int vectors) {
+    const int8_t *weights = weights_at(b, column), *x = b->quantised + row * b->groups * GROUP;
+    int32x4_t sums[4][4];
+    UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < vectors; v++) sums[r][v] = vdupq_n_s32(0);
+    for (ptrdiff_t left = b->groups; left; left--, weights += PANEL * GROUP, x += GROUP) {
         int16x8x2_t w[2];
         UNROLLED for (int v = 0; v < vectors; v += 2) w[v / 2] = vld2q_s16((const int16_t *)(weights + 16 * v));
-        UNROLLED for (int r = 0; r < rows; r++) {
-#ifdef __aarch64__
-            int16x8x2_t pairs = vld2q_dup_s16((const int16_t *)x[r]);
-            int8x16_t x01 = (int8x16_t)pairs.val[0], x23 = (int8x16_t)pairs.val[1];
-#else
-            int8x16_t x01 = (int8x16_t)vld1q_dup_s16((const int16_t *)x[r]);
-            int8x16_t x23 = (int8x16_t)vld1q_dup_s16((const int16_t *)x[r] + 1);
-#endif
-            x[r] += GROUP;
-            UNROLLED for (int v = 0; v < vectors; v += 2) {
-                int8x16_t w01 = (int8x16_t)w[v / 2].val[0], w23 = (int8x16_t)w[v / 2].val[1];
-                int16x8_t low = vmull_s8(vget_low_s8(w01), vget_low_s8(x01)), high = MULL_HIGH(s8, w01, x01);
-                sums[r][v] = vpadalq_s16(sums[r][v], vmlal_s8(low, vget_low_s8(w23), vget_low_s8(x23)));
-                sums[r][v + 1] = vpadalq_s16(sums[r][v + 1], MLAL_HIGH(s8, high, w23, x23));
-            }
-        }
+        UNROLLED for (int r = 0; r < rows; r++) add_group_neon(sums[r], w, x + r * b->groups * GROUP, vectors);
     }
     UNROLLED for (int v = 0; v < vectors; v++) {
         ptrdiff_t at = column + 4 * v;

@@ -60,9 +60,7 @@ AVX2 static inline __m256i add_float_avx2(__m256i sum, const uint32_t *prototype
 }
 
 AVX2 static void advance_fixed_avx2(const void *point, const void *block, void *cells, ptrdiff_t count) {
-    int32_t pairs[2];
-    memcpy(pairs, point, sizeof pairs);
-    __m256i query[2] = {_mm256_set1_epi32(pairs[0]), _mm256_set1_epi32(pairs[1])};
+    __m256i query[2] = {_mm256_set1_epi32(word_at(point, 0)), _mm256_set1_epi32(word_at(point, 1))};
     ADVANCE(__m256i, LOAD256, STORE256, _mm256_min_epu32, 2, add_fixed_avx2)
 }
 
@@ -70,6 +68,29 @@ AVX2 static void advance_float_avx2(const void *point, const void *block, void *
     __m256 query[4];
     for (int c = 0; c < 4; c++) query[c] = _mm256_set1_ps(((const float *)point)[c]);
     ADVANCE(__m256i, LOAD256, STORE256, _mm256_min_epu32, 4, add_float_avx2)
+}
+
+AVX512 static inline __m512i add_fixed_avx512(__m512i sum, const uint32_t *prototype, const __m512i *query) {
+    __m512i a = _mm512_sub_epi16(query[0], _mm512_loadu_si512(prototype));
+    __m512i b = _mm512_sub_epi16(query[1], _mm512_loadu_si512(prototype + LANES));
+    return _mm512_add_epi32(sum, _mm512_dpwssd_epi32(_mm512_madd_epi16(a, a), b, b));
+}
+
+AVX512 static inline __m512i add_float_avx512(__m512i sum, const uint32_t *prototype, const __m512 *query) {
+    __m512 d[4];
+    for (int c = 0; c < 4; c++) d[c] = query[c] - _mm512_loadu_ps(prototype + c * LANES);
+    return (__m512i)((__m512)sum + ((d[0] * d[0] + d[1] * d[1]) + (d[2] * d[2] + d[3] * d[3])));
+}
+
+AVX512 static void advance_fixed_avx512(const void *point, const void *block, void *cells, ptrdiff_t count) {
+    __m512i query[2] = {_mm512_set1_epi32(word_at(point, 0)), _mm512_set1_epi32(word_at(point, 1))};
+    ADVANCE(__m512i, _mm512_loadu_si512, _mm512_storeu_si512, _mm512_min_epu32, 2, add_fixed_avx512)
+}
+
+AVX512 static void advance_float_avx512(const void *point, const void *block, void *cells, ptrdiff_t count) {
+    __m512 query[4];
+    for (int c = 0; c < 4; c++) query[c] = _mm512_set1_ps(((const float *)point)[c]);
+    ADVANCE(__m512i, _mm512_loadu_si512, _mm512_storeu_si512, _mm512_min_epu32, 4, add_float_avx512)
 }
 #endif
 
@@ -105,7 +126,7 @@ NEON static inline Eight add_fixed_neon(Eight sum, const uint32_t *prototype, co
         for (int c = 0; c < 2; c++) {
             int16x8_t d = vsubq_s16(query[2 * word + c], channels.val[c]);
             low = vmlal_s16(low, vget_low_s16(d), vget_low_s16(d));
-            high = MLAL_HIGH(s16, high, d, d);
+            high = vmlal_s16(high, vget_high_s16(d), vget_high_s16(d));
         }
     }
     return (Eight){(uint32x4_t)low, (uint32x4_t)high};
@@ -137,7 +158,8 @@ NEON static void advance_float_neon(const void *point, const void *block, void *
 /* Replaces the portable loops with those of `path`. */
 static inline void choose_elastic_loops(Path path, ElasticLoops *loops) {
 #ifdef AVX2
-    if (path >= PATH_AVX2) *loops = (ElasticLoops){gather_avx2, advance_fixed_avx2, advance_float_avx2};
+    if (path == PATH_AVX2) *loops = (ElasticLoops){gather_avx2, advance_fixed_avx2, advance_float_avx2};
+    if (path == PATH_AVX512) *loops = (ElasticLoops){gather_avx2, advance_fixed_avx512, advance_float_avx512};
 #endif
 #ifdef NEON
     if (path == PATH_NEON) *loops = (ElasticLoops){gather_neon, advance_fixed_neon, advance_float_neon};

@@ -1,0 +1,1 @@
+"""Putting nibmath on a board. Not installed."""
