@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from subprocess import PIPE
 
-from nibmath.recognizer.ink import MAX_FILE_BYTES
+from nibmath.recognizer.ink import MAX_FILE_BYTES, MAX_FORMULA_STROKES
 
 RECOGNIZE = [sys.executable, "-m", "nibmath", "recognize"]
 
@@ -34,7 +34,7 @@ def test_bad_and_huge_files_get_a_line_each_under_a_2_gb_cap(tmp_path, inkml):
         written("deep", "<ink>" + "<traceGroup>" * 500_000): "nested",
         written("tags", "<ink>" + "<a/>" * (MAX_FILE_BYTES // 5) + "</ink>"): "tags",
         written("traces", "<ink>" + "<trace>1 2</trace>" * 200_000 + "</ink>"): "more traces",
-        written("strokes", "<ink>" + "<trace>1 2</trace>" * 501 + "</ink>"): "501 strokes",
+        written("strokes", "<ink>" + "<trace>1 2</trace>" * (MAX_FORMULA_STROKES + 1) + "</ink>"): "strokes are more",
         written("points", "<ink>" + f"<trace>{'1 2,' * 100_000}</trace>" * 41 + "</ink>"): "4,100,000 points",
         written("long", f"<ink><trace>{'1 2,' * 3_000_000}</trace></ink>"): "longer than 10 MB",
         sparse: "larger than 64 MiB",
