@@ -40,10 +40,14 @@ static inline int cpu_runs(Path path) {
 
 static inline int cpu_runs(Path path) { return path == PATH_PORTABLE || path == PATH_NEON; }
 
-#elif defined(__GNUC__) && !defined(__clang__) && defined(__linux__) && defined(__ARM_PCS_VFP) && __ARM_ARCH >= 7
+#elif defined(__GNUC__) && !defined(__clang__) && defined(__linux__) && defined(__ARM_PCS_VFP)
 #include <arm_neon.h>
 #include <sys/auxv.h>
+#if __ARM_ARCH >= 7
 #define NEON __attribute__((target("fpu=neon")))
+#else /* 32-bit Raspberry Pi OS compiles for ARMv6, even on later CPUs */
+#define NEON __attribute__((target("arch=armv7-a,fpu=neon")))
+#endif
 
 static inline int cpu_runs(Path path) {
     return path == PATH_PORTABLE || (path == PATH_NEON && (getauxval(AT_HWCAP) & HWCAP_ARM_NEON));

@@ -27,8 +27,8 @@ class ElasticBank:
         if not isinstance(window, Integral) or window < 1:
             raise ValueError(f"window must be a whole number of at least 1, not {window!r}")
         self.points: int = points
-        self._everyone = np.arange(count, dtype=np.intp)
-        self._matcher = Matcher(
+        self._everyone: NDArray[np.intp] = np.arange(count, dtype=np.intp)
+        self._matcher: Matcher = Matcher(
             values.reshape(count, points * CHANNELS), min(int(window), points), is_fixed(precision), path_number(path)
         )
 

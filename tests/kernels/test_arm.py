@@ -4,7 +4,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
 from nibmath.deploy import cross_build
 from nibmath.deploy.cross_build import ARM64, ARMHF
 

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-
 from nibmath.kernels import PATHS, PRECISIONS, ElasticBank
 
 TOLERANCE = {"fixed": 0.05, "float": 1e-4}
