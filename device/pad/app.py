@@ -38,7 +38,7 @@ _CONTROL_KEYS = {
 }
 
 
-class PadApp(App):
+class PadApp(App):  # type: ignore[misc]
     """With `ends_when_settled` it stops once any replay is over and the formula is read, saved and sent."""
 
     title = "nibmath"
