@@ -10,7 +10,7 @@ from lxml import etree
 from ..analysis.layout import Row, Symbol, symbols_of
 from ..recognizer.ink import InkError, Stroke
 from ..recognizer.inkml.reader import InkDocument, parse_inkml
-from .labels import text_of
+from ..recognizer.labels import text_of
 from .mathml_rows import UnusableTruthError, row_from_mathml
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -81,7 +81,8 @@ def _formula(name: str, document: InkDocument) -> FormulaSample:
     if (math := document.root.find(".//{*}math")) is not None:
         with suppress(UnusableTruthError):
             row = row_from_mathml(math, lambda element, _: linked.get(element.get(_XML_ID), []))
-    if not row or sorted(symbols_of(row), key=lambda symbol: symbol.strokes) != symbols:
+    claimed = [stroke for symbol in symbols for stroke in symbol.strokes]
+    if not row or sorted(symbols_of(row), key=lambda s: s.strokes) != symbols or len(set(claimed)) < len(claimed):
         row = None
     # Files with no writer's name are numbered by writer and then by formula.
     writer = _annotation(document.root, "writer") or re.sub(r"[-_][^-_]*$", "", name)

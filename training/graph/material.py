@@ -56,10 +56,7 @@ def _identity(row: Row) -> tuple[tuple[str, int, int], ...]:
 
 def _gather(corpora: Path) -> Material:
     real = [
-        (formula, formula.row)
-        for split in FORMULA_SPLITS
-        for formula in formula_samples(corpora, split)
-        if formula.row and len(claims := [i for s in formula.symbols for i in s.strokes]) == len(set(claims))
+        (formula, formula.row) for split in FORMULA_SPLITS for formula in formula_samples(corpora, split) if formula.row
     ]
     formulas = [sample_of(formula, row) for formula, row in real]
 

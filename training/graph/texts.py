@@ -13,7 +13,7 @@ from lxml import etree
 
 from ...analysis.layout import Node, Row, Symbol, Table, symbols_of
 from ...recognizer.alphabet import GLYPHS, Role, glyph_of
-from ..labels import text_of
+from ...recognizer.labels import text_of
 from ..mathml_rows import UnusableTruthError, row_from_mathml
 
 MOST_SYMBOLS = 32

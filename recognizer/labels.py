@@ -1,6 +1,6 @@
-"""The corpora's names for symbols, turned into the alphabet's characters."""
+"""The names that files give to symbols, turned into the alphabet's characters."""
 
-from ..recognizer.alphabet import GLYPHS
+from .alphabet import GLYPHS
 
 _ALIASES = r"""
     \lt < \gt > \sqrt √ \sqrt{} √ ' ′ * ∗ ~ ∼ \textasciitilde ∼ \ ∖ \backslash ∖ \smallsetminus ∖ \mid | \colon :
