@@ -63,13 +63,13 @@ class Composer:
 
     def compose(self, row: Row) -> Sample:
         nodes, parents, links = linked_nodes(row)
-        index = {id(node): number for number, node in enumerate(nodes)}
+        index = {id(node.symbol): number for number, node in enumerate(nodes)}
         placed = self._row(row, 1.0).placed
         counts = [len(p.specimen.strokes) for p in placed]
         moves = [(p.width / p.specimen.width, p.height / p.specimen.height, p.x, p.y) for p in placed]
         move = np.repeat(moves, counts, axis=0)[:, None]
         ink = self._bank.ink_of([p.specimen for p in placed]) * move[..., :2] + move[..., 2:]
-        owners = np.repeat([index[id(p.node)] for p in placed], counts)
+        owners = np.repeat([index[id(p.node.symbol)] for p in placed], counts)
         return Sample(ink, owners, [node.symbol.text for node in nodes], parents, links)
 
     def _row(self, row: Row, unit: float, tightness: float = 1.0) -> _Block:
@@ -92,8 +92,8 @@ class Composer:
         if isinstance(item, Table):
             return self._table(item, unit)
         if item.is_fraction and Place.BELOW in item.attached:
-            return self._fraction(item, unit)
-        if Place.INSIDE in item.attached:
+            block = self._fraction(item, unit)
+        elif Place.INSIDE in item.attached:
             block = self._root(item, unit)
         elif item.is_accent:
             block = self._accent(item, unit)

@@ -17,8 +17,9 @@ _ENOUGH = 40
 _BY_EYE = {
     **dict.fromkeys("→←↔↦↪", (0.7, 0.0)),
     **dict.fromkeys("∼¬∘^", (0.4, 0.0)),
+    **dict.fromkeys("′°", (0.42, -0.62)),
     **dict.fromkeys("⋮⋱∪∩∈∉⊂⊃⊆⊇⊕⊗", (0.85, 0.0)),
-    **{"⋅": (0.09, 0.0), ".": (0.09, 0.4), "⋯": (0.5, 0.0), "…": (0.5, 0.35), "°": (0.35, -0.6), ":": (0.55, 0.1)},
+    **{"⋅": (0.09, 0.0), ".": (0.09, 0.4), "⋯": (0.5, 0.0), "…": (0.5, 0.35), ":": (0.55, 0.1)},
 }
 
 
@@ -47,7 +48,7 @@ def measure(formulas: Sequence[Sample]) -> dict[str, Metric]:
             low, middle, high = np.percentile(np.array(values) - digit, (16, 50, 84), axis=0)
             metrics[text] = Metric(float(np.exp(middle[0])), float(middle[1]), *((high - low) / 2).tolist())
     known = {text: metrics[text] for text, values in seen.items() if len(values) >= _ENOUGH}
-    result = {text: known.get(text) or _like_its_kin(text, known) for text in GLYPHS}
+    result = {text: known.get(text) or _like_its_kin(text, known) for text in GLYPHS if text not in _BY_EYE}
     return result | {text: Metric(size, drop, 0.25, 0.12) for text, (size, drop) in _BY_EYE.items()}
 
 

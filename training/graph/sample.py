@@ -38,7 +38,7 @@ def linked_nodes(row: Row) -> tuple[list[Node], list[int], list[int]]:
     links: list[int] = []
 
     def add_row(items: Row, parent: int, link: Link) -> int:
-        for item in items:
+        for item in _with_primes_raised(items):
             if isinstance(item, Table):
                 fenced = parent >= 0 and glyph_of(nodes[parent].symbol.text).role in (Role.OPEN, Role.FENCE)
                 add_table(item, parent, Link.INSIDE if fenced else link)
@@ -48,7 +48,7 @@ def linked_nodes(row: Row) -> tuple[list[Node], list[int], list[int]]:
             links.append(link)
             parent, link = len(nodes) - 1, Link.RIGHT
             for place, inner in item.attached.items():
-                add_row(inner, parent, _LINKS[place])
+                add_row(inner, parent, Link[place.name])
         return parent
 
     def add_table(table: Table, parent: int, link: Link) -> None:
@@ -62,6 +62,24 @@ def linked_nodes(row: Row) -> tuple[list[Node], list[int], list[int]]:
     return nodes, parents, links
 
 
+def _with_primes_raised(row: Row) -> Row:
+    """Primes and degree signs as superscripts, so that the link is the same whether a mark is a prime or a 1."""
+    items: Row = []
+    for item in row:
+        base = items[-1] if items else None
+        if isinstance(item, Node) and isinstance(base, Node) and _is_raised(item) and not _is_raised(base):
+            above = [*base.attached.get(Place.SUP, []), Node(item.symbol), *item.attached.get(Place.SUP, [])]
+            attached = {place: base.attached.get(place, []) + item.attached.get(place, []) for place in Place}
+            items[-1] = Node(base.symbol, {place: row for place, row in (attached | {Place.SUP: above}).items() if row})
+        else:
+            items.append(item)
+    return items
+
+
+def _is_raised(node: Node) -> bool:
+    return node.symbol.text in "′°"
+
+
 def symbol_boxes(ink: Floats, owners: Ints, count: int) -> tuple[Floats, Floats]:
     """The centre and the size of each symbol."""
     low, high = np.full((count, 2), np.inf), np.full((count, 2), -np.inf)
@@ -71,4 +89,3 @@ def symbol_boxes(ink: Floats, owners: Ints, count: int) -> tuple[Floats, Floats]
     return (low + high) / 2, high - low
 
 
-_LINKS = {place: Link[place.name] for place in Place}
