@@ -20,7 +20,7 @@ def load_arrays(path: Path) -> Arrays:
 
 
 def dense_layers(arrays: Arrays, precision: str) -> dict[str, Dense]:
-    """The layers by name. `layer_shapes` cuts the three flat arrays up, since a file of many small ones loads slowly."""
+    """The layers by name. `layer_shapes` cuts up three flat arrays, since a file of many small ones loads slowly."""
     layers, weight, row = {}, 0, 0
     for name, (outputs, inputs) in zip(arrays["layer_names"].tolist(), arrays["layer_shapes"].tolist(), strict=True):
         matrix = arrays["weights"][weight : weight + outputs * inputs].reshape(outputs, inputs)

@@ -1,6 +1,6 @@
 """Weighs groupings, trees and labellings together, on the word of both networks and the language model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +31,7 @@ EVIDENCE = (
 
 IMPOSSIBLE = -1000.0
 _MOST_TREES, _TREE_BEAM, _TREE_MARGIN = 4, 16, 9.0
-_MOST_REGROUPINGS, _REGROUPING_MARGIN = 4, 6.0
+_MOST_REGROUPINGS, _REGROUPING_MARGIN = 3, 3.0
 _SYMBOL_SHARE = 0.6
 """The symbol network's say in the links, beside the stroke network's."""
 _SLOTS = np.array([Link.RIGHT if link is Link.NEXT_CELL else link for link in Link], np.intc)
@@ -69,19 +69,15 @@ class Givens(NamedTuple):
     """What is known of a formula before it is read."""
 
     groups: Sequence[Group]
-    class_bias: Mapping[Group, Singles]
-    """For pinned symbols, in place of the usual bias."""
+    class_bias: Callable[[Group], Singles]
+    """What to add to the score of each class; IMPOSSIBLE for one that these strokes may not be read as."""
     anchors: Mapping[Group, tuple[int, Link]]
     """A stroke of the symbol's parent, or -1 for none, and the link."""
 
 
 class Decoder:
-    def __init__(
-        self, strokes: Reader, symbols: Reader, language: LanguageModel, weights: Floats, bias: Singles
-    ) -> None:
-        """`bias` is added to the score of each class, and is IMPOSSIBLE for one that may not be read."""
-        self._strokes, self._symbols, self._language = strokes, symbols, language
-        self._weights, self._bias = weights, bias
+    def __init__(self, strokes: Reader, symbols: Reader, language: LanguageModel, weights: Floats) -> None:
+        self._strokes, self._symbols, self._language, self._weights = strokes, symbols, language, weights
         self._symbol_weight, self._stroke_weight, self._link_weight = weights[:3].tolist()
 
     def hypotheses(self, strokes: Sequence[Stroke], givens: Givens) -> list[Hypotheses]:
@@ -119,7 +115,7 @@ class Decoder:
         stroke_classes = members @ by_stroke.classes[:, :-1] / members.sum(axis=1, keepdims=True)
         wholeness = np.log1p(np.float32(1e-6) - np.exp(by_symbol.classes[:, -1:]))
         symbol_classes = by_symbol.classes[:, :-1] - wholeness
-        bias = np.array([givens.class_bias.get(group, self._bias) for group in groups])
+        bias = np.array([givens.class_bias(group) for group in groups])
         classes = self._symbol_weight * symbol_classes + self._stroke_weight * stroke_classes + bias
 
         stroke_gains, stroke_constant = link_gains(by_stroke.link_odds, owners, count)
@@ -144,15 +140,15 @@ class Decoder:
             evidence[:, 2:6] = gains[every, chosen].sum() + constant, *shared
             evidence[:, 7], evidence[:, 8] = distinct_letters(labellings), unmatched_brackets(labellings)
             windows.append(token_windows(tree, labellings))
-            parts.append((tree, fitting_classes, labellings, evidence))
+            parts.append((tree, labellings, evidence))
 
         language = self._language.log_probabilities(np.concatenate([part.reshape(-1, CONTEXT + 1) for part in windows]))
         result, start = [], 0
-        for (tree, fitting_classes, labellings, evidence), part in zip(parts, windows, strict=True):
+        for (tree, labellings, evidence), part in zip(parts, windows, strict=True):
             end = start + part.shape[0] * part.shape[1]
             evidence[:, 6], start = language[start:end].reshape(part.shape[:2]).sum(axis=1), end
             scores = evidence @ self._weights + bias[every, labellings].sum(axis=1)
-            result.append(Hypotheses(groups, tree, fitting_classes, labellings, evidence, scores))
+            result.append(Hypotheses(groups, tree, classes, labellings, evidence, scores))
         return result
 
     def _steered(self, gains: Singles, classes: Singles, groups: list[Group], owners: Ints, givens: Givens) -> Singles:

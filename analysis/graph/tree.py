@@ -1,6 +1,7 @@
 """A tree of links over numbered symbols, and the layout that it stands for."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...recognizer.graph.outputs import Link
@@ -58,10 +59,23 @@ class _Layout(NamedTuple):
                 beside = self.block(child, depth, fenced=True)
             elif link in _PLACES:
                 node.attached[_PLACES[Link(link)]] = self.block(child, depth, fenced=False)
-        return [node, *beside]
+        return [*_with_primes_on_the_row(node), *beside]
 
     def _descendants(self, head: int) -> Iterator[int]:
         waiting = [head]
         while waiting:
             yield (symbol := waiting.pop())
             waiting += reversed(self.children[symbol].values())
+
+
+def _with_primes_on_the_row(node: Node) -> Row:
+    """In y′², the prime belongs to y and the exponent to both."""
+    above = node.attached.get(Place.SUP, [])
+    primes = list(
+        takewhile(lambda item: isinstance(item, Node) and item.symbol.text == "′" and not item.attached, above)
+    )
+    if not 0 < len(primes) < len(above) or not isinstance(last := primes[-1], Node):
+        return [node]
+    del node.attached[Place.SUP]
+    last.attached[Place.SUP] = above[len(primes) :]
+    return [node, *primes]

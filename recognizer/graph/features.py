@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels import _graph_features as kernel
-from ...kernels._graph_features import OUTLINE, PAIR_FEATURES, PATH_CHANNELS, PATH_POINTS, RASTER, SIZE_FEATURES
 from ..ink import Floats
 
 Singles = NDArray[np.float32]
 
 STROKE_POINTS = 32
+PATH_POINTS, PATH_CHANNELS, RASTER = kernel.PATH_POINTS, kernel.PATH_CHANNELS, kernel.RASTER
+SIZE_FEATURES, PAIR_FEATURES = kernel.SIZE_FEATURES, kernel.PAIR_FEATURES
 
 
 class Marks(NamedTuple):
@@ -28,7 +29,7 @@ def describe_marks(strokes: Floats, ends: NDArray[np.int64]) -> Marks:
     marks = Marks(
         np.empty((count, PATH_POINTS, PATH_CHANNELS), np.float32),
         np.zeros((count, RASTER), np.float32),
-        np.empty((count, OUTLINE)),
+        np.empty((count, kernel.OUTLINE)),
     )
     kernel.describe_marks(strokes, ends, np.empty(strokes.size, np.float32), *marks)
     return marks

@@ -42,8 +42,13 @@ class Network:
             if name.endswith("qkv")
         ]
 
-    def embed(self, marks: Marks) -> Singles:
-        """Each mark's shape, whatever its size and neighbours."""
+    def embed(self, marks: Sequence[Mark]) -> tuple[Singles, Marks]:
+        """Each mark's shape, whatever its size and neighbours, and the features that it came from."""
+        ink = np.array([resample(stroke.xy, STROKE_POINTS) for mark in marks for stroke in mark])
+        described = describe_marks(ink, np.array([len(mark) for mark in marks], np.int64).cumsum())
+        return self.shapes(described), described
+
+    def shapes(self, marks: Marks) -> Singles:
         x = marks.paths.reshape(-1, PATH_CHANNELS)
         for depth, convolution in enumerate(self._convolutions):
             x = convolution(windows(x, PATH_POINTS >> depth), relu=True)
@@ -82,9 +87,8 @@ class Reader:
 
     def scores(self, marks: Sequence[Mark]) -> Scores:
         if new := [mark for mark in marks if mark not in self._seen]:
-            ink = np.array([resample(stroke.xy, STROKE_POINTS) for mark in new for stroke in mark])
-            described = describe_marks(ink, np.array([len(mark) for mark in new], np.int64).cumsum())
-            fresh = zip(self._network.embed(described), described.rasters, described.outlines, strict=True)
+            embeddings, described = self._network.embed(new)
+            fresh = zip(embeddings, described.rasters, described.outlines, strict=True)
             self._seen.update(zip(new, fresh, strict=True))
         shapes, rasters, outlines = map(np.array, zip(*(self._seen[mark] for mark in marks), strict=True))
         label, alone, pair = self._network.logits(shapes, *describe_context(rasters, outlines))

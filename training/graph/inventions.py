@@ -81,7 +81,11 @@ def table_row(short_rows: Sequence[Row]) -> Row:
     """A matrix, determinant, vector, binomial, cases, a system or several lines, some made of `short_rows`."""
 
     def fresh(row: Row) -> Row:
-        return [Node(Symbol(n.symbol.text), {p: fresh(r) for p, r in n.attached.items()}) for n in row if isinstance(n, Node)]
+        return [
+            Node(Symbol(n.symbol.text), {p: fresh(r) for p, r in n.attached.items()})
+            for n in row
+            if isinstance(n, Node)
+        ]
 
     def lines() -> Table:
         return Table([[fresh(choice(short_rows))] for _ in range(choice((2, 2, 3)))])

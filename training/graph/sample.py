@@ -87,5 +87,3 @@ def symbol_boxes(ink: Floats, owners: Ints, count: int) -> tuple[Floats, Floats]
     np.minimum.at(low, owners, across.min(axis=2))
     np.maximum.at(high, owners, across.max(axis=2))
     return (low + high) / 2, high - low
-
-

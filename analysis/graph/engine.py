@@ -1,0 +1,130 @@
+"""The graph engine: the decoder's best reading as a layout, with candidates, confidence and alternatives."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from ...recognizer.alphabet import GLYPHS, TWINS, shape_of
+from ...recognizer.graph.features import Singles
+from ...recognizer.graph.network import Network, Reader
+from ...recognizer.graph.outputs import SHAPES, Link
+from ...recognizer.ink import Stroke, check_formula_size
+from ...recognizer.profile import Lesson, Profile
+from ...recognizer.weights import MODELS, load_arrays
+from ..engine import Alternative, Anchor, Pin, Reading
+from ..layout import Row, Symbol
+from .characters import characters
+from .decoder import IMPOSSIBLE, Decoder, Givens, Hypotheses
+from .grouping import Group
+from .hand import Hand
+from .language import Ints, LanguageModel
+from .posterior import Posterior
+
+ALTERNATIVES = 5
+# A symbol that the networks do not know has no class of its own, and stands in the tree as a letter would.
+_STAND_INS = frozenset("ABEGHKMNRTabdehkn")
+
+
+def _only(texts: frozenset[str]) -> Singles:
+    shapes = set(map(shape_of, texts))
+    return np.array([0 if shape in shapes else IMPOSSIBLE for shape in SHAPES], np.float32)
+
+
+class GraphEngine:
+    def __init__(self, precision: str, allowed: frozenset[str], profile: Profile, models: Path = MODELS) -> None:
+        strokes, symbols, language, decoder = (
+            load_arrays(models / f"graph-{part}.npz") for part in ("strokes", "symbols", "language", "decoder")
+        )
+        self._precision, self._allowed, self._bias = precision, allowed, _only(allowed)
+        self._network, self._calibration = Network(symbols, precision), decoder["calibration"]
+        readers = Reader(Network(strokes, precision)), Reader(self._network)
+        self._decoder = Decoder(*readers, LanguageModel(language, precision), decoder["weights"])
+        self._profile = profile
+        self._learned: tuple[tuple[Lesson, ...], Hand | None] = ((), None)
+
+    def read(self, strokes: Sequence[Stroke], pins: Sequence[Pin] = ()) -> Reading:
+        check_formula_size(strokes)
+        if not strokes:
+            return Reading([], 1.0)
+        strokes, hand = tuple(strokes), self._hand()
+        pins = [*pins, *hand.new_symbols(strokes, pins)] if hand else pins
+        posterior = self.posterior(strokes, pins)
+        best, pinned = posterior.best, {pin.strokes: pin.text for pin in pins if pin.text}
+        texts, symbols = self._texts(best, posterior.labels, strokes, pinned), []
+        for group, text, classes, chance in zip(best.groups, texts, *posterior.symbols(), strict=True):
+            taught = hand.candidate(tuple(strokes[index] for index in group)) if hand else []
+            symbols.append(Symbol(text, group, self._candidates(text, classes, taught), chance))
+        confidence = 1 / (1 + math.exp(min(-posterior.signs_of_being_right() @ self._calibration, 50)))
+        return Reading(best.tree.row(symbols), confidence, partial(self._alternatives, posterior, strokes, pinned))
+
+    def posterior(self, strokes: Sequence[Stroke], pins: Sequence[Pin] = ()) -> Posterior:
+        hand = self._hand()
+        pinned = {
+            pin.strokes: _only(frozenset([pin.text]) if pin.text in GLYPHS else _STAND_INS) for pin in pins if pin.text
+        }
+
+        def class_bias(group: Group) -> Singles:
+            if group in pinned:
+                return pinned[group]
+            return self._bias + hand.class_bias(tuple(strokes[index] for index in group)) if hand else self._bias
+
+        anchors = {pin.strokes: pin.anchor for pin in pins if pin.anchor}
+        return Posterior(self._decoder.hypotheses(strokes, Givens([pin.strokes for pin in pins], class_bias, anchors)))
+
+    def _hand(self) -> Hand | None:
+        if (lessons := self._profile.lessons) is not self._learned[0]:
+            everything = self._allowed >= GLYPHS.keys()
+            usable = [lesson for lesson in lessons if everything or lesson.text in self._allowed]
+            self._learned = lessons, Hand(usable, self._network, self._precision) if usable else None
+        return self._learned[1]
+
+    def _texts(self, found: Hypotheses, labels: Ints, strokes: Sequence[Stroke], pinned: dict[Group, str]) -> list[str]:
+        texts = characters(
+            [SHAPES[label] for label in labels.tolist()], found.tree, found.groups, strokes, self._allowed
+        )
+        return [pinned.get(group, text) for group, text in zip(found.groups, texts, strict=True)]
+
+    def _candidates(self, text: str, classes: list[int], taught: list[str]) -> tuple[str, ...]:
+        """The text, the two likeliest shapes, the text's twins, and then the other shapes."""
+        shapes = (SHAPES[number] for number in classes)
+        rivals = [next((t for t in TWINS.get(s, (s,)) if t in self._allowed), text) for s in shapes]
+        twins = (twin for twin in TWINS.get(text, ()) if twin in self._allowed)
+        return tuple(dict.fromkeys([text, *rivals[:2], *taught, *twins, *rivals]))
+
+    def _alternatives(
+        self, posterior: Posterior, strokes: Sequence[Stroke], pinned: dict[Group, str]
+    ) -> list[Alternative]:
+        """The likeliest readings that no pick among one symbol's candidates gives."""
+
+        def as_pins(found: Hypotheses, labels: Ints) -> tuple[Row, dict[Group, Pin]]:
+            texts = self._texts(found, labels, strokes, pinned)
+            anchors = [
+                Anchor(found.groups[parent][0], Link(link)) if parent >= 0 else Anchor(-1, Link.RIGHT)
+                for parent, link in zip(*found.tree, strict=True)
+            ]
+            row = found.tree.row(
+                [Symbol(text, group, (text,)) for text, group in zip(texts, found.groups, strict=True)]
+            )
+            return row, {group: Pin(group, *rest) for group, *rest in zip(found.groups, texts, anchors, strict=True)}
+
+        best_row, best = as_pins(posterior.best, posterior.labels)
+        alternatives: list[Alternative] = []
+        for found, labels in posterior.ranked():
+            if found is posterior.best and (labels != posterior.labels).sum() <= 1:
+                continue
+            row, pins = as_pins(found, labels)
+            if row != best_row and all(row != other.row for other in alternatives):
+                changed = (pin for group, pin in pins.items() if pin != best.get(group))
+                alternatives.append(Alternative(row, tuple(_only_what_differs(pin, best) for pin in changed)))
+            if len(alternatives) == ALTERNATIVES:
+                break
+        return alternatives
+
+
+def _only_what_differs(pin: Pin, best: dict[Group, Pin]) -> Pin:
+    """A needless anchor would stop the symbol from moving when more is written."""
+    was = best.get(pin.strokes)
+    return Pin(pin.strokes, pin.text, None if was and was.anchor == pin.anchor else pin.anchor)
