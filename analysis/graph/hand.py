@@ -1,6 +1,6 @@
 """What a writer's profile says of a group of strokes. Nothing is trained: a lesson counts from the next reading."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,51 +18,61 @@ from ..engine import Pin
 
 LESSONS_A_SYMBOL = 12
 """Only a symbol's latest lessons count, so the profile follows a changing hand."""
-# The log-odds that a mark is the symbol of a lesson, from the likeness of their embeddings and their elastic distance.
-ODDS = (14.0, -1.0, -5.0)
-# One lesson tips a doubtful reading, but cannot overturn a sure one: a wrong correction does little harm.
-MOST_SAY = (0.0, 5.0, 8.0, 12.0)
-NEW_SYMBOL_ODDS = 5.0
-# Only size and place tell these apart, so a lesson on one speaks for all of them.
-_ALIKE = ("cC", "kK", "o0O.", "pP", "sS", "uU∪", "vV∨", "wW", "xX×", "yY", "zZ", "1|/,′")
-_KIN = {shape: [SHAPES.index(other) for other in family] for family in _ALIKE for shape in family}
+
+# The log-odds that a mark is a lesson's symbol, as fitted to validation writers: per unit of likeness between
+# their embeddings, per log of their elastic distance, and a constant.
+_LIKENESS, _DISTANCE, _CONSTANT = 4.5, -4.0, 5.0
+_NEW_SYMBOL_ODDS = 2.8
+# A symbol's three closest lessons speak, the closest loudest. One lesson tips a doubtful reading but cannot
+# overturn a sure one, so a wrong correction does little harm.
+_VOICES, _MOST_SAY = np.array([0.5, 0.5, 1.0]), 5.0
+# It is mostly size and place that tell these apart, so a lesson on one speaks for the others too.
+_FAMILIES = ("cC", "kK", "o0O.", "pP", "sS", "uU∪", "vV∨", "wW", "xX×", "yY", "zZ", "1|/,′")
+_KIN_SHARE = 0.7
+_KIN = [[SHAPES.index(shape) for shape in family] for family in _FAMILIES]
 
 
 class Hand:
     def __init__(self, lessons: Sequence[Lesson], network: Network, precision: str) -> None:
-        self._network, self._odds_of = network, dict[Mark, Floats]()
-        counts: Counter[str] = Counter()
-        self._lessons = []
-        for lesson in reversed(lessons):
-            counts[shape_of(lesson.text)] += 1
-            if counts[shape_of(lesson.text)] <= LESSONS_A_SYMBOL:
-                self._lessons.append(lesson)
+        by_shape = defaultdict(list)
+        for lesson in lessons:
+            by_shape[shape_of(lesson.text)].append(lesson)
+        self._lessons: list[Lesson] = []
+        # Each class's lessons, padded with -1, which stands for a lesson that says nothing.
+        self._of_class = np.full((len(SHAPES), LESSONS_A_SYMBOL), -1)
+        for shape, own in by_shape.items():
+            latest = own[-LESSONS_A_SYMBOL:]
+            if shape in GLYPHS:
+                self._of_class[SHAPES.index(shape), : len(latest)] = len(self._lessons) + np.arange(len(latest))
+            self._lessons += latest
         self._bank = ElasticBank([path_of(trace_of(lesson.strokes)) for lesson in self._lessons], WINDOW, precision)
         self._embeddings = network.embed([lesson.strokes for lesson in self._lessons])[0]
-        self._speaks_for = np.zeros((len(self._lessons), len(SHAPES)))
-        for number, lesson in enumerate(self._lessons):
-            if lesson.text in GLYPHS:
-                shape = shape_of(lesson.text)
-                self._speaks_for[number, _KIN.get(shape, SHAPES.index(shape))] = 1
-        self._most_say = np.take(MOST_SAY, self._speaks_for.sum(axis=0).astype(int), mode="clip")
         self._new_sizes = sorted({len(lesson.strokes) for lesson in self._lessons if lesson.text not in GLYPHS})
+        self._network = network
+        self._seen: dict[Mark, tuple[Singles, Lesson, float]] = {}
 
     def class_bias(self, mark: Mark) -> Singles:
         """0 for the class that the lessons favour, and less for the others."""
-        say = np.minimum(np.log1p(np.exp(self._odds(mark)) @ self._speaks_for), self._most_say)
-        bias: Singles = (say - say.max()).astype(np.float32)
-        return bias
+        return self._compared(mark)[0]
+
+    def candidate(self, mark: Mark) -> list[str]:
+        """The closest lesson's own character, if it is close at all: it may be a twin, or not in the alphabet."""
+        _, lesson, odds = self._compared(mark)
+        return [lesson.text] if odds > 0 else []
 
     def new_symbols(self, strokes: Sequence[Stroke], pins: Sequence[Pin]) -> list[Pin]:
-        """Runs of unpinned strokes that closely match a taught symbol which the networks do not know."""
-        self._odds_of = self._odds_of if len(self._odds_of) < 20 * len(strokes) + 200 else {}
+        """Runs of unpinned strokes that closely match a taught symbol which the networks do not know.
+
+        Each reading starts here, so this also forgets what was worked out for other strokes.
+        """
+        current = set(strokes)
+        self._seen = {mark: seen for mark, seen in self._seen.items() if current.issuperset(mark)}
         found = []
         for size in self._new_sizes:
             for start in range(len(strokes) - size + 1):
-                odds = self._odds(tuple(strokes[start : start + size]))
-                lesson = self._lessons[odds.argmax()]
-                if odds.max() > NEW_SYMBOL_ODDS and lesson.text not in GLYPHS and len(lesson.strokes) == size:
-                    found.append((float(odds.max()) + size, Pin(tuple(range(start, start + size)), lesson.text)))
+                _, lesson, odds = self._compared(tuple(strokes[start : start + size]))
+                if odds > _NEW_SYMBOL_ODDS and lesson.text not in GLYPHS and len(lesson.strokes) == size:
+                    found.append((odds + size, Pin(tuple(range(start, start + size)), lesson.text)))
         taken, spotted = {stroke for pin in pins for stroke in pin.strokes}, []
         for _, pin in sorted(found, key=lambda candidate: -candidate[0]):
             if taken.isdisjoint(pin.strokes):
@@ -70,14 +80,19 @@ class Hand:
                 spotted.append(pin)
         return spotted
 
-    def candidate(self, mark: Mark) -> list[str]:
-        """The lesson's own character, if one is like the mark: it may be a twin, or not in the alphabet."""
-        odds = self._odds(mark)
-        return [self._lessons[odds.argmax()].text] if odds.max() > 0 else []
-
-    def _odds(self, mark: Mark) -> Floats:
-        if mark not in self._odds_of:
+    def _compared(self, mark: Mark) -> tuple[Singles, Lesson, float]:
+        """The class bias, and the closest lesson with its log-odds."""
+        if mark not in self._seen:
             likeness = self._embeddings @ self._network.embed([mark])[0][0] / self._embeddings.shape[1]
             distances = np.log(self._bank.distances(path_of(trace_of(mark))) + DISTANCE_FLOOR)
-            self._odds_of[mark] = ODDS[0] * likeness + ODDS[1] * distances + ODDS[2]
-        return self._odds_of[mark]
+            odds = _LIKENESS * likeness + _DISTANCE * distances + _CONSTANT
+            self._seen[mark] = self._bias(odds), self._lessons[odds.argmax()], float(odds.max())
+        return self._seen[mark]
+
+    def _bias(self, odds: Floats) -> Singles:
+        says = np.append(np.minimum(np.logaddexp(0, odds), _MOST_SAY), 0)
+        say = np.sort(says[self._of_class], axis=1)[:, -len(_VOICES) :] @ _VOICES
+        for family in _KIN:
+            say[family] = np.maximum(say[family], _KIN_SHARE * say[family].max())
+        bias: Singles = (say - say.max()).astype(np.float32)
+        return bias

@@ -77,6 +77,16 @@ def _entry(style: float) -> Row:
     return _plain(choice(([choice("123ax"), choice("+−"), choice("1λby")], [choice(("sin", "cos")), "θ"], "0", "1")))
 
 
+def matrix_row(most: int) -> Row:
+    """A matrix, determinant or vector with up to `most` rows and columns."""
+    height, width, style = randint(1, most), randint(1, most), random()
+    if random() < 0.4 or height * width == 1:
+        height, width = (2, 1) if random() < 0.3 else (max(height, 2),) * 2
+    opening, closing = choice(("()", "()", "[]", "[]", "||") if height > 1 else ("()", "[]"))
+    cells = [[_entry(style) for _ in range(width)] for _ in range(height)]
+    return [*_plain(opening), Table(cells), *_plain(closing)]
+
+
 def table_row(short_rows: Sequence[Row]) -> Row:
     """A matrix, determinant, vector, binomial, cases, a system or several lines, some made of `short_rows`."""
 
@@ -90,14 +100,6 @@ def table_row(short_rows: Sequence[Row]) -> Row:
     def lines() -> Table:
         return Table([[fresh(choice(short_rows))] for _ in range(choice((2, 2, 3)))])
 
-    def matrix(most: int) -> Row:
-        height, width, style = randint(1, most), randint(1, most), random()
-        if random() < 0.4 or height * width == 1:
-            height, width = (2, 1) if random() < 0.3 else (max(height, 2),) * 2
-        opening, closing = choice(("()", "()", "[]", "[]", "||") if height > 1 else ("()", "[]"))
-        cells = [[_entry(style) for _ in range(width)] for _ in range(height)]
-        return [*_plain(opening), Table(cells), *_plain(closing)]
-
     dice = random()
     if dice < 0.13:
         return [lines()]
@@ -108,6 +110,6 @@ def table_row(short_rows: Sequence[Row]) -> Row:
         cases = [[random_row(randint(1, 2), 1) + _plain("," * (random() < 0.3)), when] for when in conditions]
         return [*_plain(choice(("f(x)={", "y={", "|x|={", "{"))), Table(cases)]
     if dice < 0.5:
-        return matrix(2) + _plain(choice(("", "+", "=", "⋅", "×"))) + matrix(3 if random() < 0.3 else 2)
+        return matrix_row(2) + _plain(choice(("", "+", "=", "⋅", "×"))) + matrix_row(3 if random() < 0.3 else 2)
     before = [*random_row(1, 1), *_plain(choice(("=", "=", "")))] if random() < 0.4 else []
-    return before + matrix(4) + (_plain("=") + random_row(randint(1, 2), 1) if random() < 0.2 else [])
+    return before + matrix_row(4) + (_plain("=") + random_row(randint(1, 2), 1) if random() < 0.2 else [])

@@ -1,7 +1,7 @@
 """Everything that training draws on, gathered once from the corpora. New data is plugged in here."""
 
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,6 +49,13 @@ def sample_of(formula: FormulaSample, row: Row) -> Sample:
     return Sample((ink - ink[0, 0]) / unit, owners, [node.symbol.text for node in nodes], parents, links)
 
 
+def written_symbols(by_writer: Iterable[tuple[str, Sample]]) -> Iterator[tuple[str, Floats, str, bool]]:
+    """The symbols of real formulas, as a bank takes them."""
+    for writer, sample in by_writer:
+        for symbol, text in enumerate(sample.texts):
+            yield text, sample.ink[sample.owners == symbol], writer, True
+
+
 def _identity(row: Row) -> tuple[tuple[str, int, int], ...]:
     nodes, parents, links = linked_nodes(row)
     return tuple(zip((shape_of(node.symbol.text) for node in nodes), parents, links, strict=True))
@@ -61,9 +68,7 @@ def _gather(corpora: Path) -> Material:
     formulas = [sample_of(formula, row) for formula, row in real]
 
     def symbols() -> Iterator[tuple[str, Floats, str, bool]]:
-        for (formula, _), sample in zip(real, formulas, strict=True):
-            for symbol, text in enumerate(sample.texts):
-                yield text, sample.ink[sample.owners == symbol], formula.writer, True
+        yield from written_symbols(zip((formula.writer for formula, _ in real), formulas, strict=True))
         for source in SYMBOL_SOURCES:
             for alone in symbol_samples(corpora, source):
                 yield alone.text, resampled(alone.strokes), alone.writer and source + alone.writer, False
