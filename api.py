@@ -1,14 +1,16 @@
-"""`nibmath.recognize`: points in, a formula out."""
+"""`nibmath.recognize` and `nibmath.teach`: points in, a formula or a lesson out."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 from threading import Lock
 
-from .analysis.engine import Engine
+from .analysis.engine import Engine, Pin
 from .analysis.engines import DEFAULT_ENGINE, DEFAULT_SYMBOL_GAP_MS, make_engine
+from .analysis.pins import checked_pins
 from .output.formula import Formula
 from .recognizer.ink import MAX_FORMULA_STROKES, InkError, Stroke, check_formula_size
+from .recognizer.profile import Lesson, Profile
 
 Points = Sequence[Sequence[float]]
 
@@ -22,22 +24,42 @@ def recognize(
     precision: str = "fixed",
     symbols: str | None = None,
     symbol_gap_ms: float = DEFAULT_SYMBOL_GAP_MS,
+    profile: Profile | None = None,
+    pins: Iterable[Pin] = (),
 ) -> Formula:
     """Read one formula. A stroke is a list of (x, y) or (x, y, ms) points, in any unit; y grows downward.
 
-    Raises InkError for ink that cannot be used, and ValueError for a bad option. Any thread may call it.
+    Raises InkError for ink that cannot be used, and ValueError for a bad option or pin. Any thread may call it.
     """
     ink = _as_strokes(strokes)
+    held = checked_pins([pins] if isinstance(pins, Pin) else pins, len(ink))
+    if profile is not None:
+        _check_profile(profile)
     with _loading:
-        loaded, in_use = _shared_engine(engine, precision, symbols, symbol_gap_ms)
+        loaded, in_use = _shared_engine(engine, precision, symbols, symbol_gap_ms, profile)
     with in_use:
-        return Formula(loaded.read(ink))
+        return Formula(loaded.read(ink, held), held)
+
+
+def teach(profile: Profile, text: str, strokes: Iterable[Points | Stroke]) -> Lesson:
+    """Add one sample of the symbol `text` to the profile. `profile.forget([lesson])` takes it back."""
+    _check_profile(profile)
+    lesson = Lesson(text, tuple(_as_strokes(strokes)))
+    profile.teach([lesson])
+    return lesson
+
+
+def _check_profile(profile: object) -> None:
+    if not isinstance(profile, Profile):
+        raise ValueError(f"the profile must be a Profile, such as load_profile() gives, not {type(profile).__name__}")
 
 
 @lru_cache(maxsize=8)
-def _shared_engine(name: str, precision: str, symbols: str | None, symbol_gap_ms: float) -> tuple[Engine, Lock]:
+def _shared_engine(
+    name: str, precision: str, symbols: str | None, symbol_gap_ms: float, profile: Profile | None
+) -> tuple[Engine, Lock]:
     """An engine keeps work from one reading to the next, so it serves one thread at a time."""
-    return make_engine(name, precision=precision, symbols=symbols, symbol_gap_ms=symbol_gap_ms), Lock()
+    return make_engine(name, precision=precision, symbols=symbols, symbol_gap_ms=symbol_gap_ms, profile=profile), Lock()
 
 
 def _as_strokes(strokes: Iterable[Points | Stroke]) -> list[Stroke]:

@@ -1,11 +1,13 @@
 """A formula while it is being written: its strokes, the writer's pins, and the history of both."""
 
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from ..recognizer.graph.outputs import Link
 from ..recognizer.ink import Stroke, check_formula_size
-from .engine import Engine, Pin, Reading
+from .engine import Anchor, Engine, Pin, Reading
+from .pins import START, checked_pins, renumbered, with_pins
 
 MAX_UNDO = 1000
 
@@ -19,6 +21,10 @@ class Draft:
 
     def read(self, engine: Engine) -> Reading:
         return engine.read(self.strokes, self.pins) if self.strokes else Reading([], 1.0)
+
+    def pinned(self, pins: Iterable[Pin]) -> "Draft":
+        """With these pins too; older ones give way to them. Raises ValueError for a pin that cannot hold."""
+        return Draft(self.strokes, with_pins(self.pins, checked_pins(pins, len(self.strokes))))
 
 
 class LiveFormula:
@@ -55,25 +61,27 @@ class LiveFormula:
         check_formula_size(strokes)
         self._become(Draft(strokes, self.draft.pins))
 
-    def pin(self, strokes: Collection[Stroke], text: str) -> None:
-        """Declare that these strokes are the one symbol `text`, in place of earlier pins on any of them."""
-        indices = {index for index, stroke in enumerate(self.strokes) if stroke in strokes}
-        if indices:
-            others = (pin for pin in self.draft.pins if indices.isdisjoint(pin.strokes))
-            self._become(Draft(self.strokes, (*others, Pin(tuple(sorted(indices)), text))))
+    def pin(self, strokes: Collection[Stroke], text: str | None = None) -> None:
+        """Declare that these strokes are one symbol, and perhaps which."""
+        self.choose([Pin(tuple(map(self._index_of, strokes)), text)])
+
+    def attach(self, strokes: Collection[Stroke], parent: Stroke | None, link: Link = Link.RIGHT) -> None:
+        """Declare that they are one symbol that hangs from the one with the stroke `parent`, or else comes first."""
+        anchor = START if parent is None else Anchor(self._index_of(parent), link)
+        self.choose([Pin(tuple(map(self._index_of, strokes)), anchor=anchor)])
+
+    def choose(self, pins: Iterable[Pin]) -> None:
+        """Apply pins, such as an alternative reading's, as one step. Raises ValueError for one that cannot hold."""
+        draft = self.draft.pinned(pins)
+        if set(draft.pins) != set(self.draft.pins):
+            self._become(draft)
 
     def erase(self, strokes: Collection[Stroke]) -> None:
         """Remove strokes, as one step. A pin goes only when one of its own strokes does."""
         kept = [index for index, stroke in enumerate(self.strokes) if stroke not in strokes]
-        if len(kept) == len(self.strokes):
-            return
-        renumbered = {old: new for new, old in enumerate(kept)}
-        pins = tuple(
-            Pin(tuple(renumbered[index] for index in pin.strokes), pin.text)
-            for pin in self.draft.pins
-            if all(index in renumbered for index in pin.strokes)
-        )
-        self._become(Draft(tuple(self.strokes[index] for index in kept), pins))
+        if len(kept) < len(self.strokes):
+            pins = renumbered(self.draft.pins, {old: new for new, old in enumerate(kept)})
+            self._become(Draft(tuple(self.strokes[index] for index in kept), pins))
 
     def clear(self) -> None:
         self.erase(set(self.strokes))
@@ -87,6 +95,13 @@ class LiveFormula:
         if self._future:
             self._past.append(self.draft)
             self.draft = self._future.pop()
+
+    def _index_of(self, stroke: Stroke) -> int:
+        if stroke not in self.strokes:
+            raise ValueError(
+                f"only a Stroke that is in the formula can be pinned, and this {type(stroke).__name__} is not"
+            )
+        return self.strokes.index(stroke)
 
     def _become(self, draft: Draft) -> None:
         self._past.append(self.draft)

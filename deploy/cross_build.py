@@ -55,7 +55,7 @@ def build(architecture: Architecture) -> Path:
     library = _library(architecture)
     environment = {
         "CC": architecture.compiler,
-        "LDSHARED": f"{architecture.compiler} -shared",
+        "LDSHARED": f"{architecture.compiler} -shared -L/usr/{architecture.triplet}/lib",
         "CFLAGS": f"-DNDEBUG -fwrapv -I{headers}/python{PYTHON_VERSION} -idirafter {headers}",
         "SETUPTOOLS_EXT_SUFFIX": f".cpython-{PYTHON_VERSION.replace('.', '')}-{architecture.triplet}.so",
     }

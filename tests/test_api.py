@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import nibmath
 import numpy as np
 import pytest
-from nibmath import api
+from nibmath import Anchor, Link, Pin, api
 
 
 def test_points_in_and_a_formula_out(one_plus_one):
@@ -51,6 +51,75 @@ def test_bad_ink_is_named(strokes, cause):
 def test_a_bad_option_is_named(one_plus_one, option):
     with pytest.raises(ValueError, match="nonesuch"):
         nibmath.recognize(one_plus_one, **{option: "nonesuch"})
+
+
+def test_a_path_is_no_profile(one_plus_one):
+    with pytest.raises(ValueError, match="must be a Profile"):
+        nibmath.recognize(one_plus_one, profile="folder")
+
+
+@pytest.mark.parametrize(
+    ("pins", "latex"),
+    [
+        ([Pin([0], r"\alpha")], r"\alpha+1"),
+        ([Pin((2, 1), "-")], "1-1"),
+        ([Pin((1, 2), "t"), Pin((3,), "1", Anchor(2, Link.SUP)), Pin((0,), "1")], "1t^{1}"),
+    ],
+)
+def test_pins_hold(one_plus_one, pins, latex):
+    assert nibmath.recognize(one_plus_one, pins=pins).latex == latex
+
+
+@pytest.mark.parametrize("engine", ["graph", "elastic"])
+def test_a_grouping_alone_and_a_symbol_of_ones_own_are_pinned_by_either_engine(one_plus_one, engine):
+    formula = nibmath.recognize(one_plus_one, engine=engine, pins=[Pin((0, 1)), Pin((3,), "♥")])
+    texts = {symbol.strokes: symbol.text for symbol in formula.symbols}
+    assert texts.keys() == {(0, 1), (2,), (3,)} and texts[3,] == "♥"
+
+
+@pytest.mark.parametrize(
+    ("pins", "cause"),
+    [
+        ([((0,), "x")], "must be a Pin, not tuple"),
+        ([Pin(())], "one stroke or more"),
+        ([Pin(0)], "a list of one stroke"),
+        ([Pin((4,))], "4 is not the index of a stroke, from 0 to 3"),
+        ([Pin((-1,))], "-1 is not the index"),
+        ([Pin((0.5,))], "0.5 is not the index"),
+        ([Pin((0,), "")], "printable characters"),
+        ([Pin((0,), 7)], "printable characters"),
+        ([Pin((0, 1)), Pin((1,))], r"pins\[1\]: one of its strokes is in an earlier pin"),
+        ([Pin((0,), anchor=(1, "sup"))], "must be an Anchor"),
+        ([Pin((0,), anchor=Anchor(9, Link.SUP))], "9 is not the index"),
+        ([Pin((0, 1), anchor=Anchor(1, Link.SUP))], "a stroke of its own"),
+        ([Pin((0,), anchor=Anchor(3, Link.SUP)), Pin((1,), anchor=Anchor(3, Link.SUP))], "takes the place"),
+        ([Pin((0,), anchor=Anchor(3, Link.SUP)), Pin((3,), anchor=Anchor(0, Link.SUB))], "circle"),
+    ],
+)
+def test_a_bad_pin_is_named(one_plus_one, pins, cause):
+    with pytest.raises(ValueError, match=cause):
+        nibmath.recognize(one_plus_one, pins=pins)
+
+
+def test_an_alternative_comes_with_all_the_pins_that_it_needs():
+    random, first, found = np.random.default_rng(0), Pin((0,), "x"), 0
+    for scribble in random.normal(size=(5, 4, 12, 2)).cumsum(axis=2):
+        for other in nibmath.recognize(scribble, pins=[first]).alternatives:
+            held = {symbol.strokes: symbol.text for symbol in nibmath.recognize(scribble, pins=other.pins).symbols}
+            assert held[0,] == "x" and all(held[pin.strokes] == pin.text for pin in other.pins)
+            found += 1
+    assert found
+
+
+def test_a_lesson_counts_at_once_for_its_profile_alone_and_can_be_taken_back():
+    turn, profile = np.linspace(0, 6 * np.pi, 90), nibmath.Profile()
+    spiral = np.column_stack([turn * np.cos(turn), turn * np.sin(turn)])
+    untaught = nibmath.recognize([spiral], profile=profile).mathml
+    lesson = nibmath.teach(profile, "♥", [3 * spiral + 40])
+    assert "♥" in nibmath.recognize([spiral], profile=profile).mathml
+    assert nibmath.recognize([spiral]).mathml == untaught
+    profile.forget([lesson])
+    assert nibmath.recognize([spiral], profile=profile).mathml == untaught
 
 
 def test_threads_share_one_engine_and_get_their_own_readings(one_plus_one, monkeypatch):

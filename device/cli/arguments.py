@@ -9,6 +9,8 @@ from typing import NoReturn
 from ... import __version__
 from ...analysis.engines import DEFAULT_ENGINE, DEFAULT_SYMBOL_GAP_MS, ENGINES, make_engine
 from ...kernels import PRECISIONS
+from ...recognizer.ink import InkError
+from ...recognizer.profile import Profile, checked_text
 from ...recognizer.symbol_sets import SYMBOL_SETS
 from ..pen.calibration import ROTATIONS, Calibration
 from .capture import run_capture
@@ -18,6 +20,8 @@ from .streams import complain
 
 USAGE_STATUS = 2
 
+_PROFILE_HELP = "the data folder with the writer's profile (default: the pad's)"
+
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -26,7 +30,7 @@ class _Parser(ArgumentParser):
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
-    """The options, with `run` to call, and `engine` and `calibration` ready where the command has them."""
+    """The options, with `run` to call, and `engine`, its empty `profile` and `calibration` where they apply."""
     if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version")):
         argv = ["pad", *argv]
     parser, commands = _parsers()
@@ -36,15 +40,34 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     # Options may stand between file names. In Python 3.11, that way of parsing loses a "--".
     options = parser.parse_args(argv[1:]) if "--" in argv else parser.parse_intermixed_args(argv[1:])
     try:
+        _check_together(options)
         if "rotate" in options:
             options.calibration = Calibration(options.rotate, options.mirror, options.matrix)
         if "engine_name" in options:
+            options.profile = Profile()
             options.engine = make_engine(
-                options.engine_name, precision=options.precision, symbols=options.symbols, symbol_gap_ms=options.gap
+                options.engine_name,
+                precision=options.precision,
+                symbols=options.symbols,
+                symbol_gap_ms=options.gap,
+                profile=options.profile,
             )
     except ValueError as error:
         parser.error(str(error))
     return options
+
+
+def _check_together(options: Namespace) -> None:
+    if options.run is run_recognize and options.alternatives and options.format != "json":
+        raise ValueError("--alternatives needs --format json")
+    if options.run is _run_teach and bool(options.files) == bool(options.list or options.undo or options.forget):
+        raise ValueError("give either files to teach from, or one of --list, --undo and --forget")
+
+
+def _run_teach(options: Namespace) -> int:
+    from .teach import run_teach
+
+    return run_teach(options)
 
 
 def _parsers() -> tuple[ArgumentParser, dict[str, _Parser]]:
@@ -59,7 +82,7 @@ def _parsers() -> tuple[ArgumentParser, dict[str, _Parser]]:
     pad.set_defaults(run=run_pad_command)
     pad.add_argument("--pen", metavar="DEVICE_OR_RECORDING", help="default: every pen and touch screen that is found")
     pad.add_argument("--link", metavar="plain:PORT", help="send formulas to a serial port, one line of MathML each")
-    pad.add_argument("--data", metavar="DIR", type=Path, help="where formulas are saved")
+    pad.add_argument("--data", metavar="DIR", type=Path, help="where formulas and the writer's profile are kept")
     pad.add_argument("--screenshot", metavar="PNG", type=Path, help="save the screen and exit, after any recording")
     _add_engine_options(pad)
     _add_pen_options(pad)
@@ -70,7 +93,19 @@ def _parsers() -> tuple[ArgumentParser, dict[str, _Parser]]:
     recognize.add_argument("--as", choices=["math"], help="what the ink is (default: math)")
     recognize.add_argument("--format", choices=FORMATS, default="mathml", help="one line a file (default: mathml)")
     recognize.add_argument("--live", action="store_true", help="read stroke by stroke, as the pad does")
+    recognize.add_argument("--alternatives", action="store_true", help="add other readings of the formula to the JSON")
+    recognize.add_argument("--data", metavar="DIR", type=Path, help=_PROFILE_HELP)
     _add_engine_options(recognize)
+
+    teach = command("teach", "teach nibmath your handwriting, or a symbol that it does not know")
+    teach.set_defaults(run=_run_teach)
+    teach.add_argument("files", metavar="FILE", nargs="*", help="InkML with a labelled trace group for each sample")
+    teach.add_argument("--data", metavar="DIR", type=Path, help=_PROFILE_HELP)
+    add = teach.add_mutually_exclusive_group().add_argument
+    add("--symbol", metavar="TEXT", type=_symbol, help="each InkML file or pen recording is one sample of this symbol")
+    add("--list", action="store_true", help="print each symbol in the profile, and how many samples it has")
+    add("--undo", action="store_true", help="take back the last teach")
+    add("--forget", metavar="TEXT", type=_symbol, help="remove every sample of this symbol")
 
     capture = command("capture", "write the ink of a pen, a recording or an InkML file as plain InkML")
     capture.set_defaults(run=run_capture)
@@ -109,6 +144,13 @@ def _milliseconds(text: str) -> float:
     if not 0 <= value < math.inf:
         raise ArgumentTypeError(f"{text!r} is not a number of milliseconds")
     return value
+
+
+def _symbol(name: str) -> str:
+    try:
+        return checked_text(name)
+    except InkError as error:
+        raise ArgumentTypeError(str(error)) from None
 
 
 def _matrix(text: str) -> tuple[float, ...]:

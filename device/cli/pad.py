@@ -8,6 +8,7 @@ def run_pad_command(options: Namespace) -> int:
 
     return run_pad(
         engine=options.engine,
+        profile=options.profile,
         pen=options.pen,
         link=options.link,
         data=options.data,

@@ -8,6 +8,7 @@ from ...analysis.engine import Engine, Reading
 from ...analysis.live import LiveFormula
 from ...output.formula import Formula
 from ...recognizer.ink import MAX_FORMULA_STROKES, InkError, Stroke, check_formula_size
+from ..data_folder import PROFILE, default_folder
 from .ink_files import cause_of, read_ink
 from .streams import complain, emit_line
 
@@ -15,11 +16,12 @@ FORMATS = ("mathml", "content", "latex", "json")
 
 
 def run_recognize(options: Namespace) -> int:
+    _read_profile(options)
     status = 0
     for name in options.files:
         line: str | None
         try:
-            line = _result(name, options.engine, options.format, live=options.live)
+            line = _result(name, options)
         except Exception as error:  # whatever one file does, the others are still read
             cause, status = cause_of(error), 1
             complain(f"{name}: {cause}")
@@ -29,16 +31,32 @@ def run_recognize(options: Namespace) -> int:
     return status
 
 
-def _result(name: str, engine: Engine, form: str, *, live: bool) -> str:
+def _read_profile(options: Namespace) -> None:
+    """Without a profile, not even the code that reads one is loaded."""
+    try:
+        data = options.data or default_folder()
+        has_profile = (data / PROFILE).is_dir()
+    except (RuntimeError, OSError):  # A server's account may have no home, or none that it can enter.
+        data, has_profile = options.data, bool(options.data)
+    if has_profile:
+        from ..profile_folder import ProfileFolder
+
+        options.profile.lessons = ProfileFolder(data, complain).read().lessons
+
+
+def _result(name: str, options: Namespace) -> str:
+    engine, form = options.engine, options.format
     strokes = read_ink(name, max_strokes=MAX_FORMULA_STROKES)
     if not strokes:
         raise InkError("the file holds no ink")
     check_formula_size(strokes)
     started = perf_counter()
-    reading, stroke_ms = _read_live(engine, strokes) if live else (engine.read(strokes), None)
+    reading, stroke_ms = _read_live(engine, strokes) if options.live else (engine.read(strokes), None)
     formula = Formula(reading)
     if form == "json":
         record = {"file": name, **_described(formula), "ms": _ms_since(started)}
+        if options.alternatives:
+            record["alternatives"] = [{"mathml": other.mathml, "latex": other.latex} for other in formula.alternatives]
         return _json(record if stroke_ms is None else record | {"stroke_ms": stroke_ms})
     text: str | None = getattr(formula, form)
     if text is None:
@@ -64,7 +82,10 @@ def _described(formula: Formula) -> dict[str, object]:
         "content": formula.content,
         "latex": formula.latex,
         "confidence": formula.confidence,
-        "symbols": [{"text": s.text, "strokes": s.strokes, "candidates": s.candidates} for s in formula.symbols],
+        "symbols": [
+            {"text": s.text, "strokes": s.strokes, "candidates": s.candidates, "confidence": s.confidence}
+            for s in formula.symbols
+        ],
     }
 
 

@@ -33,6 +33,7 @@ _CONTROL_KEYS = {
     "y": Action.REDO,
     "e": Action.ERASE,
     "l": Action.CLEAR,
+    "r": Action.READINGS,
     "s": Action.SAVE,
     "\r": Action.SEND,
 }

@@ -1,4 +1,4 @@
-"""Takes the samples of pen, eraser, finger and mouse to the board, a button, a candidate or the formula."""
+"""Takes the samples of pen, eraser, finger and mouse to the board, a button, a candidate, an offer or the formula."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,14 +7,14 @@ from ..pen.events import Phase, Sample, Tool
 from .arrangement import Action, arrange
 from .board import Board
 from .geometry import Point, holds, inset
-from .preview import Preview
+from .preview import Offer, Preview
 from .replay import Replay
 from .session import Message, Session, Tone
 
 TAP_REACH = 16
 
-Target = Action | str
-"""A button, or the text of a candidate."""
+Target = Action | str | Offer
+"""A button, the text of a candidate, or another reading."""
 
 
 class Cursor(NamedTuple):
@@ -42,6 +42,7 @@ class Controls:
             Action.CLEAR: session.clear,
             Action.SAVE: session.save,
             Action.SEND: self._send,
+            Action.READINGS: lambda: session.offer(self.shown.offers is None),
         }
         self.resize(size)
 
@@ -55,10 +56,14 @@ class Controls:
             self.shown = self.session.preview
 
     def can(self, action: Action) -> bool:
+        if action is Action.READINGS:
+            return self.shown.has_alternatives or self.shown.offers is not None
         live = self.session.live
         return {Action.UNDO: live.can_undo, Action.REDO: live.can_redo}.get(action, bool(live.strokes))
 
     def act(self, action: Action) -> None:
+        if action is not Action.READINGS and self.shown.offers is not None:
+            self.session.offer(False)  # They cover the board, where the outcome shows.
         if self.can(action):
             self._commands[action]()
         self.is_erasing &= self.can(Action.ERASE)
@@ -80,7 +85,7 @@ class Controls:
         target = self._target_at(at)
         self.hovered = target if sample.phase is Phase.HOVER else None
         if sample.phase is Phase.DOWN:
-            if holds(self.arrangement.board, at):
+            if self._is_on_board(at):
                 self._on_board.add(contact)
             elif holds(self.arrangement.formula, at):
                 self._on_formula.add(contact)
@@ -96,15 +101,22 @@ class Controls:
             self.pressed.pop(contact, None)
             self.is_erasing &= self.can(Action.ERASE)
 
+    def _is_on_board(self, at: Point) -> bool:
+        return self.shown.offers is None and holds(self.arrangement.board, at)
+
     def _erases(self, sample: Sample) -> bool:
         return self.is_erasing or sample.tool is Tool.ERASER
 
     def _follow(self, sample: Sample, at: Point) -> None:
-        erases = self._erases(sample) and holds(self.arrangement.board, at)
+        erases = self._erases(sample) and self._is_on_board(at)
         is_shown = sample.phase is Phase.HOVER or (erases and sample.phase in (Phase.DOWN, Phase.MOVE))
         self.cursor = Cursor(at, erases) if is_shown else None
 
     def _target_at(self, at: Point) -> Target | None:
+        if (offers := self.shown.offers) is not None and holds(self.arrangement.sheet, at):
+            cells = self.arrangement.offer_cells([offer.formula for offer in offers])
+            under = (offer for offer, cell in zip(offers, cells, strict=True) if holds(cell, at))
+            return next(under, Action.READINGS)  # A tap beside them puts them away.
         cells = self.arrangement.candidate_cells(len(self.shown.candidates))
         for text, cell in zip(self.shown.candidates, cells, strict=False):
             if holds(cell._replace(top=self.arrangement.candidates.top, bottom=self.arrangement.candidates.bottom), at):
@@ -120,6 +132,8 @@ class Controls:
         elif target and self.pressed.get(contact) == target:
             if isinstance(target, Action):
                 self.act(target)
+            elif isinstance(target, Offer):
+                self.session.choose(self.shown, target)
             else:
                 self.session.pick(self.shown, target)
 

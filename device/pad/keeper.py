@@ -1,4 +1,4 @@
-"""Gets ink onto the disk, off the screen's thread, and holds on to it for as long as the disk refuses."""
+"""Gets ink and lessons onto the disk, off the screen's thread, and holds them for as long as the disk refuses."""
 
 from collections import deque
 from pathlib import Path
@@ -6,7 +6,7 @@ from threading import Timer
 
 from ...analysis.live import Draft
 from .store import Store
-from .worker import Worker
+from .worker import Job, Worker
 
 RETRY_S = 2.0
 
@@ -20,6 +20,7 @@ class Keeper:
         self._store = store
         self._kept = self._to_keep = kept
         self._to_save: deque[tuple[Draft, str | None]] = deque()
+        self._profile_changes: deque[Job] = deque()
         self._retry: Timer | None = None
         self._worker = Worker("disk")
 
@@ -31,6 +32,14 @@ class Keeper:
     def save(self, draft: Draft, mathml: str | None) -> None:
         self._to_save.append((draft, mathml))
         self._try_soon()
+
+    def change_profile(self, write: Job) -> None:
+        self._profile_changes.append(write)
+        self._try_soon()
+
+    @property
+    def holds_lessons(self) -> bool:
+        return bool(self._profile_changes)
 
     def finish(self, timeout_s: float) -> bool:
         """Wait until everything has been tried once."""
@@ -53,7 +62,7 @@ class Keeper:
         if self._retry:
             self._retry.cancel()
         troubles = []
-        for write in (self._write_formulas, self._write_draft):
+        for write in (self._write_formulas, self._write_draft, self._write_profile):
             try:
                 write()
             except OSError as error:
@@ -74,3 +83,8 @@ class Keeper:
         if (draft := self._to_keep) is not self._kept:
             self._store.keep_draft(draft)
             self._kept = draft
+
+    def _write_profile(self) -> None:
+        while self._profile_changes:
+            self._profile_changes[0]()
+            self._profile_changes.popleft()

@@ -12,14 +12,18 @@ from ...output.formula import Formula
 from ...output.plain_link import LinkError, PlainLink, parse_link
 from ...recognizer.ink import InkError
 from ...recognizer.inkml.writer import write_inkml
+from ...recognizer.profile import Profile
 from ..cli.streams import complain, emit, emit_line
+from ..data_folder import default_folder
 from ..example import example_strokes
 from ..pen.calibration import Calibration
 from ..pen.sources import PenSource, ReplaySource, open_source
+from ..profile_folder import ProfileFolder
 from .display import OFFSCREEN, NoDisplayError, find_display, has_kivy, open_window
+from .learner import Learner
 from .replay import Replay
-from .session import Session, Tone
-from .store import Store, StoreError, default_folder
+from .session import Message, Session, Tone
+from .store import Store, StoreError
 
 LAST_FLUSH_S = 1.0
 # Drawing gives up the GIL often, and by default would wait 5 ms each time for a busy engine to hand it back.
@@ -29,6 +33,7 @@ SWITCH_INTERVAL_S = 0.0005
 def run_pad(
     *,
     engine: Engine,
+    profile: Profile,
     pen: str | None,
     link: str | None,
     data: Path | None,
@@ -37,21 +42,27 @@ def run_pad(
     mirror: bool = False,
     calibration: tuple[float, ...] | None = None,
 ) -> int:
-    """Run the pad until it is closed, and return the exit status."""
+    """Run the pad until it is closed, and return the exit status. It fills `profile`, which the engine follows."""
     try:
         placing = Calibration(rotation, mirror, calibration)
-        return _run(engine, pen, link, Store(data or default_folder()), screenshot, placing)
+        return _run(engine, profile, pen, link, Store(data or default_folder()), screenshot, placing)
     except (InkError, LinkError, NoDisplayError, SaveError, StoreError) as error:
         complain(str(error))
         return 1
 
 
 def _run(
-    engine: Engine, pen: str | None, link: str | None, store: Store, screenshot: Path | None, calibration: Calibration
+    engine: Engine,
+    profile: Profile,
+    pen: str | None,
+    link: str | None,
+    store: Store,
+    screenshot: Path | None,
+    calibration: Calibration,
 ) -> int:
     port = None if link is None else parse_link(link)
     source = None if pen is None else open_source(pen, calibration)
-    replay = Replay(Path(pen), calibration) if pen and isinstance(source, ReplaySource) else None
+    replay = Replay(source.recording, calibration) if isinstance(source, ReplaySource) else None
     ends_when_settled = screenshot is not None
     try:
         display = find_display()
@@ -73,7 +84,7 @@ def _run(
             stack.enter_context(closing(store)).claim_draft()
         open_window(display)
         plain_link = stack.enter_context(closing(PlainLink(port))) if port else None
-        session = Session(engine, store, plain_link, keeps_draft=not replay)
+        session = _open_session(engine, profile, store, plain_link, is_replay=bool(replay))
         try:
             picture = _show(session, source, replay, ends_when_settled)
         finally:
@@ -83,6 +94,21 @@ def _run(
     elif screenshot:
         raise SaveError(f"{screenshot} was not saved: the pad was closed first")
     return 0 if is_well else 1
+
+
+def _open_session(
+    engine: Engine, profile: Profile, store: Store, link: PlainLink | None, *, is_replay: bool
+) -> Session:
+    """A replay is read in the writer's hand, but changes neither their draft nor their profile."""
+    troubles: list[str] = []
+    folder = ProfileFolder(store.folder, troubles.append, sets_damage_aside=not is_replay)
+    profile.lessons = folder.read().lessons
+    learner = None if is_replay else Learner(profile, folder)
+    session = Session(engine, store, link, keeps_draft=not is_replay, learner=learner)
+    for trouble in troubles:
+        complain(trouble)
+        session.note = session.note or Message(trouble[0].upper() + trouble[1:], Tone.WAITING)
+    return session
 
 
 def _show(session: Session, pen: PenSource | None, replay: Replay | None, ends_when_settled: bool) -> bytes | None:
@@ -99,9 +125,8 @@ def _show(session: Session, pen: PenSource | None, replay: Replay | None, ends_w
 def _close(session: Session, *, tells_all: bool) -> bool:
     """Says what went wrong, and returns whether nothing did. With `tells_all`, nobody has seen the screen."""
     unwritten = session.close()
-    troubles = [
-        message.text for message in session.messages if message.tone is Tone.TROUBLE and (tells_all or unwritten)
-    ]
+    tells_all = tells_all or bool(unwritten) or session.has_unstored_lessons
+    troubles = [message.text for message in session.messages if message.tone is Tone.TROUBLE and tells_all]
     if unwritten:
         troubles.append("the unsaved ink follows on standard output, as InkML")
     if session.link and not session.link.flush(LAST_FLUSH_S):

@@ -1,12 +1,11 @@
 """How a recording lies on the pad: it was written for no screen, so all of its ink goes on the board."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from ...recognizer.ink import Box, Stroke
 from ..pen.calibration import Calibration
 from ..pen.events import Phase, Sample, Tool
-from ..pen.recording import parse_recording, read_limited
+from ..pen.recording import Recording
 from ..pen.strokes import StrokeCollector
 from .geometry import Point
 
@@ -14,8 +13,7 @@ from .geometry import Point
 class Replay:
     """Its strokes are made as `nibmath recognize` makes them, so that both read the very same numbers."""
 
-    def __init__(self, path: Path, calibration: Calibration) -> None:
-        recording = parse_recording(read_limited(path), path)
+    def __init__(self, recording: Recording, calibration: Calibration) -> None:
         self._surface, self._calibration = recording.description.size, calibration
         samples: list[Sample] = []
         recording.play(calibration, samples.append)

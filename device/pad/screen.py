@@ -15,14 +15,18 @@ from .board import ERASER_RADIUS
 from .board_view import BoardView
 from .controls import Controls, Cursor, Target
 from .geometry import Viewport, inset
-from .preview import Preview
+from .preview import Offer, Preview
 from .session import Message
+
+DOUBTFUL = 0.8
+"""A symbol whose confidence is below this is marked."""
 
 _GRID_STEP = 22
 _SMALL_TEXT = 10
 _MESSAGE_TEXT = 11
 _LONGEST_MESSAGE = 300
 _MATH_AXIS_EM = 0.28
+_LEAST_HIGHLIGHT_EM = 0.35
 
 
 class PadScreen:
@@ -36,7 +40,7 @@ class PadScreen:
             PopMatrix()
         self._cards, self._hint = paint.Layer(canvas), paint.Layer(canvas)
         self._board = BoardView(canvas, controls.board)
-        self._messages, self._formula, self._symbols = (paint.Layer(canvas) for _ in range(3))
+        self._messages, self._formula, self._symbols, self._offers = (paint.Layer(canvas) for _ in range(4))
         self._buttons = {action: paint.Layer(canvas) for action in Action}
         self._cursor = paint.Layer(canvas)
 
@@ -53,9 +57,11 @@ class PadScreen:
         self._board.show(places.board, places.unit, strokes, selected)
         self._formula.show(_paint_formula, places, shown)
         self._symbols.show(_paint_symbols, places, shown, pressed | {controls.hovered})
+        self._offers.show(_paint_offers, places, shown.offers, pressed | {controls.hovered})
+        held = {Action.ERASE: controls.is_erasing, Action.READINGS: shown.offers is not None}
         main_action = Action.SEND if session.link else Action.SAVE
         for action, layer in self._buttons.items():
-            is_down = action in pressed or (action is Action.ERASE and controls.is_erasing)
+            is_down = action in pressed or held.get(action, False)
             colours = _button_colours(controls.can(action), action is main_action, is_down, controls.hovered is action)
             layer.show(_paint_button, action, places.buttons[action], places.unit, *colours)
         self._cursor.show(_paint_cursor, controls.cursor, places.unit)
@@ -101,14 +107,54 @@ def _paint_formula(places: Arrangement, shown: Preview) -> None:
     window, unit = places.formula, places.unit
     if not shown.formula:
         if not shown.trouble:
-            words = paint.lettering("Your formula appears here. Tap a symbol to correct it.", 12 * unit)
-            paint.text(words, (window.centre_x, window.centre_y), theme.MUTED)
+            for words, side in (("Your formula appears here.", 1), ("Tap a symbol to correct it.", 0)):
+                paint.text(
+                    paint.lettering(words, 12 * unit), (window.centre_x, window.centre_y), theme.MUTED, (0.5, side)
+                )
         return
     viewport = places.formula_viewport(shown.formula)
     for leaf in shown.formula.leaves:
         if shown.is_selected and leaf.symbol == shown.focus:
-            paint.plate(inset(viewport.place_box(leaf.box), -3 * unit), 3 * unit, theme.HIGHLIGHT)
+            _paint_highlight(leaf.box, viewport, 3 * unit)
+        if leaf.symbol.confidence < DOUBTFUL:
+            _paint_doubt(viewport.place_box(leaf.box), viewport.scale)
     paint.print_math(shown.formula, viewport, theme.INK)
+
+
+def _paint_highlight(box: Box, viewport: Viewport, margin: float) -> None:
+    """Plain to see behind a minus sign or a point too."""
+    box = inset(box, *(min(side - _LEAST_HIGHLIGHT_EM, 0) / 2 for side in (box.width, box.height)))
+    paint.plate(inset(viewport.place_box(box), -margin), margin, theme.HIGHLIGHT)
+
+
+def _paint_doubt(box: Box, em: float) -> None:
+    """A dotted underline, as a spelling checker draws."""
+    size = max(0.07 * em, 2.0)
+    count = max(round(box.width / (2 * size)), 3)
+    steps = np.arange(count) - (count - 1) / 2
+    dots = [np.array([(box.centre_x + 2 * size * step, box.bottom + 1.4 * size)]) for step in steps.tolist()]
+    paint.lines(dots, size, theme.DOUBT)
+
+
+def _paint_offers(places: Arrangement, offers: tuple[Offer, ...] | None, lit: set[Target | None]) -> None:
+    if offers is None:
+        return
+    sheet, unit = places.sheet, places.unit
+    paint.plate(inset(sheet, -1), 1, theme.DESK)
+    paint.card(sheet, unit, edge=theme.ACCENT)
+    caption = "Tap the reading that you meant" if offers else "No other reading is likely. Tap here to go back."
+    paint.text(
+        paint.lettering(caption, _SMALL_TEXT * unit), (sheet.left + 8 * unit, sheet.top + 4 * unit), theme.MUTED, (0, 0)
+    )
+    formulas = [offer.formula for offer in offers]
+    for offer, cell, viewport in zip(
+        offers, places.offer_cells(formulas), places.offer_viewports(formulas), strict=True
+    ):
+        paint.card(inset(cell, 2 * unit), unit, *((theme.HOVER, theme.ACCENT) if offer in lit else ()))
+        for leaf in offer.formula.leaves:
+            if offer.changes(leaf.symbol):
+                _paint_highlight(leaf.box, viewport, 2 * unit)
+        paint.print_math(offer.formula, viewport, theme.INK)
 
 
 def _paint_symbols(places: Arrangement, shown: Preview, lit: set[Target | None]) -> None:

@@ -16,7 +16,8 @@ from ...output.plain_link import LinkError, PlainLink
 from ...output.typeset import typeset
 from ...recognizer.ink import InkError, Stroke
 from .keeper import Keeper
-from .preview import Preview, Selection, preview_of
+from .learner import Learner
+from .preview import Offer, Preview, Selection, preview_of
 from .store import Store, StoreError
 from .worker import Worker
 
@@ -41,16 +42,21 @@ class Session:
     """Called on the screen's thread, and never waits. Workers publish results by replacing whole attributes.
 
     With `keeps_draft`, the ink of the last session is restored and every edit goes to the disk. Without it, as in a
-    replay, the stored draft is left alone and unsaved ink is saved on closing.
+    replay, the stored draft is left alone and unsaved ink is saved on closing. With a `learner`, corrections
+    become lessons.
     """
 
-    def __init__(self, engine: Engine, store: Store, link: PlainLink | None, *, keeps_draft: bool) -> None:
+    def __init__(
+        self, engine: Engine, store: Store, link: PlainLink | None, *, keeps_draft: bool, learner: Learner | None = None
+    ) -> None:
         self.link = link
         self.note: Message | None = None
         """Shown until the next edit."""
         self.preview = Preview()
         self.live = LiveFormula(engine, self._restored(store) if keeps_draft else None)
         self._keeps_draft = keeps_draft
+        self._learner = learner
+        self._wants_offers = False
         self._selection: Selection | None = None
         self._clock_shift_ms = 0.0
         self._delivered: Draft | None = None
@@ -85,15 +91,27 @@ class Session:
 
     def select(self, shown: Preview, symbol: Symbol | None) -> None:
         """Focus on a symbol of the preview that the writer saw, or with None on the latest again."""
-        self._selection = Selection(shown.strokes_of(symbol), symbol.candidates) if symbol else None
+        self._selection = Selection(shown.strokes_of(symbol)) if symbol else None
+        self._wants_offers = False
         self._show()
 
     def pick(self, shown: Preview, text: str) -> None:
         """Pin the symbol in focus as `text`."""
-        if shown.focus:
-            strokes = shown.strokes_of(shown.focus)
+        if shown.focus and (strokes := shown.strokes_of(shown.focus)).issubset(self.live.strokes):
             with self._edit(Selection(strokes, tuple(shown.candidates))):
                 self.live.pin(strokes, text)
+
+    def offer(self, is_wanted: bool) -> None:
+        """Show the formula's other readings until the next edit, or put them away."""
+        self._wants_offers = is_wanted
+        self._show()
+
+    def choose(self, shown: Preview, offer: Offer) -> None:
+        """Take another reading, unless the ink has changed since it was offered."""
+        if shown.draft is self.live.draft:
+            with self._edit():
+                self.live.choose(offer.pins)
+        self.offer(False)
 
     def save(self) -> None:
         self._deliver_soon(None)
@@ -113,6 +131,10 @@ class Session:
         self._reader.finish(CLOSING_S)
         self._reader.close()
         return self._keeper.close(CLOSING_S)
+
+    @property
+    def has_unstored_lessons(self) -> bool:
+        return self._keeper.holds_lessons
 
     @property
     def messages(self) -> list[Message]:
@@ -148,10 +170,18 @@ class Session:
         before = self.live.draft
         yield
         if self.live.draft is not before:
-            self.note, self._selection = None, selection
+            self.note, self._selection, self._wants_offers = None, selection, False
+            self._learn_from(before)
             if self._keeps_draft:
                 self._keeper.keep(self.live.draft)
             self._show()
+
+    def _learn_from(self, before: Draft) -> None:
+        try:
+            if self._learner:
+                self._learner.follow(before, self.live.draft, self._keeper.change_profile)
+        except InkError as error:
+            self.note = Message(f"Corrected, but not learned: {error}", Tone.WAITING)
 
     def _on_the_formulas_clock(self, stroke: Stroke) -> Stroke:
         """Pen, mouse and a restored draft each have their own clock. One that is behind is set forward."""
@@ -164,7 +194,9 @@ class Session:
         return replace(stroke, times=stroke.times + self._clock_shift_ms)
 
     def _show(self) -> None:
-        self._reader.submit(partial(self._make_preview, self.live.draft, self._selection), key="preview")
+        self._reader.submit(
+            partial(self._make_preview, self.live.draft, self._selection, self._wants_offers), key="preview"
+        )
 
     def _deliver_soon(self, link: PlainLink | None) -> None:
         if self.live.strokes:
@@ -173,9 +205,9 @@ class Session:
 
     # The rest runs on the reader's thread, which alone uses the engine.
 
-    def _make_preview(self, draft: Draft, selection: Selection | None) -> None:
+    def _make_preview(self, draft: Draft, selection: Selection | None, with_offers: bool) -> None:
         try:
-            self.preview = preview_of(draft, draft.read(self.live.engine), selection)
+            self.preview = preview_of(draft, self.live.engine, selection, with_offers)
         except Exception as error:
             self.preview = Preview(draft, trouble=f"This ink cannot be read ({error!r}). It can still be saved.")
 

@@ -4,29 +4,30 @@ import fcntl
 import io
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 import numpy as np
 
-from ...analysis.engine import Pin
+from ...analysis.engine import Anchor, Pin
 from ...analysis.live import Draft
-from ...output.files import SaveError, save_atomically
+from ...analysis.pins import checked_pins
+from ...output.files import save_atomically
+from ...recognizer.graph.outputs import Link
 from ...recognizer.ink import Floats, Stroke
 from ...recognizer.inkml.writer import write_inkml
+from ..folder_lock import locked
 
+DRAFT_VERSION = 1
+
+_NO_ANCHOR = (-1, -1)
 _NUMBERED = re.compile(r"formula-([0-9]+)\.")
 
 
 class StoreError(Exception):
     """The message is one line that names the cause."""
-
-
-def default_folder() -> Path:
-    base = Path(os.environ.get("XDG_DATA_HOME", ""))
-    return (base if base.is_absolute() else Path.home() / ".local" / "share") / "nibmath"
 
 
 class Store:
@@ -63,7 +64,8 @@ class Store:
             kept = self._draft_file
             with suppress(OSError):
                 kept = kept.rename(next(name for name in names if not os.path.lexists(name)))
-            raise StoreError(f"the last draft cannot be read, and is kept as {kept}") from error
+            cause = error if isinstance(error, StoreError) else "cannot be read"
+            raise StoreError(f"the last draft {cause}, and is kept as {kept}") from error
 
     def keep_draft(self, draft: Draft) -> None:
         """Raises SaveError."""
@@ -75,7 +77,7 @@ class Store:
         Each formula takes the next number. Only the one just saved, when saved again unchanged, keeps its own.
         """
         inkml = write_inkml(strokes)
-        with self._locked_folder():
+        with locked(self.folder):  # So that two processes never take the same number.
             last = self._last_saved
             if last and last[:2] == (inkml, mathml) and last[2].exists():
                 path = last[2]
@@ -90,20 +92,6 @@ class Store:
                     save_atomically(path, f"{mathml}\n".encode())
         return path
 
-    @contextmanager
-    def _locked_folder(self) -> Iterator[None]:
-        """So that two processes never take the same number."""
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            descriptor = os.open(self.folder, os.O_RDONLY | os.O_DIRECTORY)
-        except OSError as error:
-            raise SaveError(f"cannot use the folder {self.folder}: {error.strerror}") from error
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-            yield
-        finally:
-            os.close(descriptor)
-
 
 def _encoded(draft: Draft) -> bytes:
     """Arrays, not InkML: they hold the pins, and cost little enough to write after every stroke."""
@@ -114,25 +102,31 @@ def _encoded(draft: Draft) -> bytes:
     file = io.BytesIO()
     np.savez(
         file,
+        version=DRAFT_VERSION,
         points=np.concatenate([np.empty((0, 4)), *tables]),
         lengths=np.array([len(table) for table in tables], dtype=int),
         pin_of_stroke=pin_of_stroke,
-        pin_texts=np.array([pin.text for pin in draft.pins], dtype=str),
+        pin_texts=np.array([pin.text or "" for pin in draft.pins], dtype=str),
+        pin_anchors=np.array([pin.anchor or _NO_ANCHOR for pin in draft.pins], dtype=int),
     )
     return file.getvalue()
 
 
 def _decoded(data: bytes) -> Draft:
     with np.load(io.BytesIO(data)) as arrays:
+        if arrays["version"] != DRAFT_VERSION:
+            raise StoreError("is from another version of nibmath")
         tables = np.split(arrays["points"], arrays["lengths"].cumsum())[:-1]
-        pin_of_stroke = arrays["pin_of_stroke"]
-        return Draft(
-            tuple(map(_stroke, tables)),
-            tuple(
-                Pin(tuple(np.flatnonzero(pin_of_stroke == number).tolist()), text)
-                for number, text in enumerate(arrays["pin_texts"].tolist())
-            ),
-        )
+        pin_of_stroke, texts, anchors = (arrays[name] for name in ("pin_of_stroke", "pin_texts", "pin_anchors"))
+    pins = [
+        Pin(tuple(np.flatnonzero(pin_of_stroke == number).tolist()), text or None, _anchor(*anchor))
+        for number, (text, anchor) in enumerate(zip(texts.tolist(), anchors.tolist(), strict=True))
+    ]
+    return Draft(tuple(map(_stroke, tables)), checked_pins(pins, len(tables)))
+
+
+def _anchor(stroke: int, link: int) -> Anchor | None:
+    return None if (stroke, link) == _NO_ANCHOR else Anchor(stroke, Link(link))
 
 
 def _table(stroke: Stroke) -> Floats:

@@ -21,6 +21,7 @@ ACCENT = _colour("2458d3")
 ACCENT_PRESSED = _colour("1941a0")
 HOVER = _colour("f1f5fd")
 HIGHLIGHT = _colour("dde7fc")
+DOUBT = _colour("d98a00")
 
 TONES = {
     Tone.PLAIN: (LABEL, DESK),

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ...recognizer.ink import MAX_FILE_BYTES, InkError, Stroke
+from ...recognizer.ink import InkError, Stroke
+from ...recognizer.ink_bytes import read_capped
 from . import codes
 from .calibration import UNCALIBRATED, Calibration
 from .contacts import Emit
@@ -91,15 +92,6 @@ def parse_recording(data: bytes, path: Path | None = None) -> Recording:
     return recording
 
 
-def read_limited(path: Path) -> bytes:
-    """A file's bytes, but no more than it takes to see that there are too many."""
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InkError(f"cannot read {path}: {error.strerror}") from error
-
-
 def _rows(events: EventTable) -> Iterator[RawEvent]:
     chunk = 4096  # Python's tuples take many times the table's memory.
     for start in range(0, len(events), chunk):
@@ -120,7 +112,10 @@ def _description_beside(path: Path) -> str:
     for length in range(len(parts), 0, -1):
         candidate = path.with_name(".".join([*parts[:length], "desc"]))
         if candidate.is_file():
-            return decode(read_limited(candidate)[:MAX_HEADER_BYTES])
+            try:
+                return decode(read_capped(candidate)[:MAX_HEADER_BYTES])
+            except InkError as error:
+                raise InkError(f"cannot read {candidate}: {error}") from error
     return ""
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ...recognizer.ink import MAX_FILE_BYTES, InkError
+from ...recognizer.ink import InkError
+from ...recognizer.ink_bytes import check_file_size
 from .codes import EV_ABS, EV_KEY, EV_SYN, SYN_DROPPED, SYN_REPORT
 from .description import Axis, Description, RawEvent
 
@@ -41,8 +42,7 @@ _LISTING = re.compile(
 
 
 def decode(data: bytes) -> str:
-    if len(data) > MAX_FILE_BYTES:
-        raise InkError(f"the file is larger than {MAX_FILE_BYTES // 2**20} MiB")
+    check_file_size(data)
     return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data), errors="replace").read()
 
 

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...recognizer.ink import InkError, Stroke
+from ...recognizer.ink_bytes import read_capped
 from .calibration import UNCALIBRATED, Calibration
 from .description import RawEvent
 from .events import Deliver, DeviceLost, DeviceProblem, PenEvent, ReplayEnded, Sample
 from .kernel import Candidate, Kernel
 from .live import LiveDevices, describe
-from .recording import parse_recording, read_limited
+from .recording import parse_recording
 from .strokes import StrokeCollector
 
 POLL_S = 0.2
@@ -24,9 +25,6 @@ _LINUX = Kernel()
 
 class PenSource(ABC):
     """Reads on its own thread, and calls `deliver` there with every event, in order."""
-
-    aspect: float | None = None
-    """For a replay, width over height of the screen area on which it is undistorted. Live input fills the screen."""
 
     def __init__(self) -> None:
         self._stopping = threading.Event()
@@ -68,18 +66,15 @@ class ReplaySource(PenSource):
 
     def __init__(self, path: Path, calibration: Calibration = UNCALIBRATED, *, speed: float = 1.0) -> None:
         super().__init__()
-        data = read_limited(path)
         try:
-            self._recording = parse_recording(data, path)
+            self.recording = parse_recording(read_capped(path), path)
         except InkError as error:
             raise InkError(f"{path}: {error}") from error
-        width, height = self._recording.description.size
-        self.aspect = calibration.screen_aspect(width / height)
         self._calibration = calibration
         self._speed = speed
 
     def _run(self, deliver: Deliver) -> None:
-        self._recording.play(self._calibration, deliver, self._pace)
+        self.recording.play(self._calibration, deliver, self._pace)
         if not self._stopping.is_set():
             deliver(ReplayEnded())
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from lxml import etree
 
-from ..ink import MAX_FILE_BYTES, InkError
+from ..ink import InkError
+from ..ink_bytes import check_file_size
 
 Element = etree._Element
 
@@ -45,8 +46,7 @@ class _NothingOutside(etree.Resolver):
 
 def parse_xml(data: bytes) -> Element:
     """The root element. No entity is expanded, and no other file is opened."""
-    if len(data) > MAX_FILE_BYTES:
-        raise InkError(f"the file is larger than {MAX_FILE_BYTES // 2**20} MiB")
+    check_file_size(data)
     data = data.lstrip()
     if not data:
         raise InkError("the file is empty")

@@ -1,9 +1,11 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nibmath.analysis.engine import Pin, Reading
+from nibmath.analysis.engine import Anchor, Pin, Reading
 from nibmath.analysis.layout import Node, Symbol
 from nibmath.analysis.live import LiveFormula
+from nibmath.analysis.pins import checked_pins
+from nibmath.recognizer.graph.outputs import Link
 from nibmath.recognizer.ink import MAX_FORMULA_STROKES, InkError, Stroke
 
 
@@ -53,6 +55,60 @@ def test_a_pin_replaces_those_that_share_a_stroke_with_it():
     assert live.draft.pins == (Pin((2,), "y"), Pin((1,), "("))
 
 
+def test_a_label_a_grouping_and_an_anchor_on_the_same_strokes_add_up():
+    live = written(3)
+    live.attach(live.strokes[1:], live.strokes[0], Link.SUP)
+    live.pin(live.strokes[1:], "x")
+    before = live.draft
+    live.pin(live.strokes[1:])
+    assert live.draft is before and before.pins == (Pin((1, 2), "x", Anchor(0, Link.SUP)),)
+    live.attach(live.strokes[1:], None)
+    assert live.draft.pins == (Pin((1, 2), "x", Anchor(-1, Link.RIGHT)),)
+
+
+def test_an_anchor_follows_its_parent_and_goes_with_it():
+    live = written(4)
+    live.choose([Pin((1,), anchor=Anchor(-1, Link.RIGHT)), Pin((3,), "2", Anchor(2, Link.SUP))])
+    live.erase(live.strokes[:1])
+    assert live.draft.pins == (Pin((0,), anchor=Anchor(-1, Link.RIGHT)), Pin((2,), "2", Anchor(1, Link.SUP)))
+    live.erase(live.strokes[1:2])
+    assert live.draft.pins[1] == Pin((1,), "2")
+
+
+def test_a_choice_is_one_step_and_older_pins_and_anchors_give_way_to_it():
+    live = written(5)
+    live.choose([Pin((0, 1), "x"), Pin((2,), "y", Anchor(4, Link.SUP)), Pin((4,), "z", Anchor(3, Link.RIGHT))])
+    before = live.draft
+    chosen = Pin((0,), "("), Pin((3,), "2", Anchor(4, Link.SUP))
+    live.choose(chosen)
+    assert live.draft.pins == (Pin((2,), "y"), Pin((4,), "z"), *chosen)
+    live.undo()
+    assert live.draft is before
+
+
+def test_a_stroke_from_elsewhere_cannot_be_pinned():
+    live = written(1)
+    with pytest.raises(ValueError, match="in the formula"):
+        live.pin([live.strokes[0], dot()], "x")
+    assert live.draft.pins == ()
+
+
+@given(
+    st.lists(st.tuples(st.sets(st.integers(0, 5), min_size=1, max_size=2), st.integers(-2, 5), st.sampled_from(Link)))
+)
+def test_the_latest_anchor_holds_and_no_edit_leaves_pins_that_clash(edits):
+    live = written(6)
+    for indices, parent, link in edits:
+        chosen = [live.strokes[index] for index in indices]
+        if parent == -2 or parent in indices:
+            live.erase(chosen[:1])
+            live.add(dot())
+        else:
+            live.attach(chosen, live.strokes[parent] if parent >= 0 else None, link)
+            assert Pin(tuple(sorted(indices)), None, (parent, link if parent >= 0 else Link.RIGHT)) in live.draft.pins
+        assert checked_pins(live.draft.pins, 6) == live.draft.pins
+
+
 def test_clear_is_undone_with_its_pins_and_writing_ends_redo():
     live = written(2)
     live.pin(live.strokes, "=")
@@ -85,7 +141,7 @@ def test_pins_stay_on_their_strokes_and_history_retraces_every_edit(edits):
             live.add(dot())
         elif edit == "erase":
             live.erase(chosen)
-        else:
+        elif chosen:
             live.pin(chosen, str(step))
             pinned[str(step)] = chosen
         for pin in live.draft.pins:

@@ -13,7 +13,7 @@ def test_version(nibmath):
 @pytest.mark.parametrize("command", [[], ["pad"]])
 def test_the_pad_is_the_default_and_gets_its_options(nibmath, monkeypatch, command):
     calls = []
-    monkeypatch.setattr(launch, "run_pad", lambda engine, **options: calls.append(options) or 7)
+    monkeypatch.setattr(launch, "run_pad", lambda engine, profile, **options: calls.append(options) or 7)
     options = "--pen p --link plain:l --data d --screenshot s.png --rotate 90 --mirror --calibration 1,0,0.5,0,1,0"
     assert nibmath(*command, *options.split()).status == 7
     assert calls == [
@@ -33,9 +33,10 @@ def test_the_pad_is_the_default_and_gets_its_options(nibmath, monkeypatch, comma
 def test_the_engine_gets_its_options(monkeypatch, command):
     monkeypatch.setattr(arguments, "make_engine", lambda name, **options: (name, options))
     line = f"{command} --engine elastic --precision float --symbols digits --symbol-gap 300"
-    assert arguments.parse_arguments(line.split()).engine == (
+    options = arguments.parse_arguments(line.split())
+    assert options.engine == (
         "elastic",
-        {"precision": "float", "symbols": "digits", "symbol_gap_ms": 300},
+        {"precision": "float", "symbols": "digits", "symbol_gap_ms": 300, "profile": options.profile},
     )
 
 
@@ -48,6 +49,12 @@ def test_the_engine_gets_its_options(monkeypatch, command):
         ("recognize --symbols algbra f", "no symbol set named 'algbra'"),
         ("recognize --symbol-gap nan f", "not a number of milliseconds"),
         ("capture --calibration 1,0,0 f", "six finite numbers"),
+        ("recognize --alternatives f", "needs --format json"),
+        ("teach", "give either files"),
+        ("teach --symbol x", "give either files"),
+        ("teach --undo f", "give either files"),
+        ("teach --list --undo", "not allowed with"),
+        ("teach --forget=", "1 to 16 printable characters"),
         ("--rotate 45", "invalid choice: 45"),
     ],
 )

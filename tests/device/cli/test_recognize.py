@@ -1,7 +1,10 @@
 import json
+from types import SimpleNamespace
 
 import pytest
-from nibmath.device.cli import recognize
+from nibmath.analysis.engine import Alternative, Reading
+from nibmath.analysis.layout import Node, Symbol
+from nibmath.device.cli import arguments, recognize
 
 
 def test_inkml_and_recordings_give_one_line_each(nibmath, inkml, recording):
@@ -20,6 +23,7 @@ def test_json(nibmath, inkml, precision):
     assert record.keys() == {"file", "ms", "mathml", "content", "latex", "confidence", "symbols"}
     assert (record["file"], record["latex"]) == (str(inkml), "1+1")
     assert record["ms"] > 0 and 0 <= record["confidence"] <= 1
+    assert all(0 <= symbol["confidence"] <= 1 for symbol in record["symbols"])
     assert [(s["text"], s["strokes"], s["candidates"][0]) for s in record["symbols"]] == [
         ("1", [0], "1"),
         ("+", [1, 2], "+"),
@@ -75,3 +79,24 @@ def test_a_file_may_be_named_like_an_option(nibmath, inkml, monkeypatch):
     monkeypatch.chdir(inkml.parent)
     inkml.rename("--live")
     assert nibmath("recognize", "--format=latex", "--", "--live") == (0, ["1+1"], [])
+
+
+def test_alternatives_are_worked_out_only_when_asked_for_and_each_looks_different(nibmath, inkml, monkeypatch):
+    asked = []
+
+    def alternatives():
+        asked.append(True)
+        return [Alternative([Node(Symbol(text))], ()) for text in "yxzy"]
+
+    engine = SimpleNamespace(read=lambda strokes: Reading([Node(Symbol("x"))], 0.5, alternatives))
+    monkeypatch.setattr(arguments, "make_engine", lambda name, **options: engine)
+    assert nibmath("recognize", "--format=json", inkml).status == 0 and not asked
+    (line,) = nibmath("recognize", "--format=json", "--alternatives", inkml).out
+    others = json.loads(line)["alternatives"]
+    assert [other["latex"] for other in others] == ["y", "z"]
+    assert others[0].keys() == {"mathml", "latex"} and "<mi>y</mi>" in others[0]["mathml"]
+
+
+def test_a_page_of_555_strokes_is_read(nibmath, corpus):
+    (line,) = nibmath("recognize", "--format=json", next(corpus("formats").rglob("onenote_multiple_contexts.xml"))).out
+    assert sorted(stroke for symbol in json.loads(line)["symbols"] for stroke in symbol["strokes"]) == [*range(555)]

@@ -1,3 +1,4 @@
+import contextlib
 import itertools
 import os
 import select
@@ -5,12 +6,16 @@ import tty
 
 import numpy as np
 import pytest
+from nibmath.analysis.engine import Alternative, Anchor, Pin, Reading
 from nibmath.analysis.engines import make_engine
+from nibmath.analysis.layout import Node, Place, Symbol
 from nibmath.device.pad.session import Session
 from nibmath.device.pad.store import Store
 from nibmath.device.pen.events import Phase, Sample, Tool
 from nibmath.output.formula import Formula
+from nibmath.output.plain_link import PlainLink
 from nibmath.recognizer.elastic.model import shipped_model
+from nibmath.recognizer.graph.outputs import Link
 
 
 @pytest.fixture(scope="session")
@@ -22,8 +27,8 @@ def engine():
 def open_session(engine, tmp_path):
     sessions = []
 
-    def open_one(link=None, *, engine=engine, keeps_draft=True, store=None):
-        sessions.append(Session(engine, store or Store(tmp_path), link, keeps_draft=keeps_draft))
+    def open_one(link=None, *, engine=engine, keeps_draft=True, learner=None):
+        sessions.append(Session(engine, Store(tmp_path), link, keeps_draft=keeps_draft, learner=learner))
         return sessions[-1]
 
     yield open_one
@@ -34,10 +39,11 @@ def open_session(engine, tmp_path):
 class Host:
     """The far end of a pseudo-terminal."""
 
-    def __init__(self):
+    def __init__(self, port):
         self.far, self.near = os.openpty()
         tty.setraw(self.near)
-        self.port = os.ttyname(self.near)
+        port.symlink_to(os.ttyname(self.near))
+        self.port = str(port)
 
     def line(self):
         data = b""
@@ -48,11 +54,51 @@ class Host:
 
 
 @pytest.fixture
-def host():
-    host = Host()
+def host(tmp_path_factory):
+    """The port is a name of its own: the next test gets the same /dev/pts number, and a stray link would lock it."""
+    port = tmp_path_factory.mktemp("host") / "port"
+    host = Host(port)
     yield host
+    port.unlink()
     os.close(host.far)
     os.close(host.near)
+
+
+@pytest.fixture
+def open_link(host):
+    """Links that are closed even if the test fails."""
+    with contextlib.ExitStack() as links:
+        yield lambda port=host.port: links.enter_context(contextlib.closing(PlainLink(str(port))))
+
+
+class TwoWays:
+    """A stand-in engine. Each stroke is a 1, the last of them doubtful; a pin on the second makes it an exponent."""
+
+    def read(self, strokes, pins=()):
+        texts = {pin.strokes[0]: pin.text for pin in pins if pin.text}
+
+        def row(is_raised):
+            last = len(strokes) - 1
+            nodes = [
+                Node(
+                    Symbol(texts[n], (n,), (texts[n],))
+                    if n in texts
+                    else Symbol("1", (n,), ("1", "l", "|"), 0.4 if n == last else 1)
+                )
+                for n in range(len(strokes))
+            ]
+            if is_raised:
+                nodes[0].attached[Place.SUP] = [nodes.pop(1)]
+            return nodes
+
+        is_raised = any(pin.anchor == Anchor(0, Link.SUP) for pin in pins)
+        others = [] if is_raised or len(strokes) < 2 else [(Pin((1,), None, Anchor(0, Link.SUP)),)]
+        return Reading(row(is_raised), 0.4, lambda: [Alternative(row(True), pins) for pins in others])
+
+
+@pytest.fixture
+def two_ways():
+    return TwoWays()
 
 
 class Hand:
@@ -103,6 +149,9 @@ class Hand:
         texts = list(self.controls.shown.candidates)
         self.tap(self.controls.arrangement.candidate_cells(len(texts))[index])
         return texts[index]
+
+    def tap_offer(self, index):
+        self.tap(self.controls.arrangement.offer_cells([offer.formula for offer in self.controls.shown.offers])[index])
 
     def sees(self):
         """The symbols of the typeset formula, in the order of writing."""

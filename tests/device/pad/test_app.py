@@ -21,7 +21,6 @@ from nibmath.device.pen.events import DeviceArrived, DeviceLost, Tool
 from nibmath.device.pen.recording import read_recording
 from nibmath.device.pen.sources import ReplaySource
 from nibmath.output.formula import Formula
-from nibmath.output.plain_link import PlainLink
 from nibmath.output.typeset import typeset
 from nibmath.recognizer.alphabet import GLYPHS
 from nibmath.recognizer.elastic.model import shipped_model
@@ -83,8 +82,8 @@ def pixels(box, colour):
     return int((np.abs(part / 255 - colour).max(axis=2) < 0.05).sum())
 
 
-def test_a_misreading_is_fixed_in_two_pen_taps_and_stays_fixed_to_the_host(play, host, tmp_path):
-    link, picked = PlainLink(host.port), []
+def test_a_misreading_is_fixed_in_two_pen_taps_and_stays_fixed_to_the_host(play, host, open_link, tmp_path):
+    link, picked = open_link(), []
 
     def script(hand):
         places = hand.controls.arrangement
@@ -104,9 +103,30 @@ def test_a_misreading_is_fixed_in_two_pen_taps_and_stays_fixed_to_the_host(play,
 
     play(script, link)
     line = host.line()
-    link.close()
     assert line == (tmp_path / "formula-0001.mml").read_text()
     assert f">{picked[0]}<" in line and "<mn>7</mn>" in line and "<mn>2</mn>" not in line
+
+
+def test_a_wrong_relation_is_fixed_in_two_taps_and_a_doubt_is_marked_until_it_is_settled(play, two_ways, tmp_path):
+    def script(hand):
+        places = hand.controls.arrangement
+        for place in range(2):
+            hand.drag([hand.spot(place), hand.spot(place, 0, 40)])
+        yield
+        assert pixels(places.formula, theme.DOUBT) > 0 == pixels(places.board, theme.HIGHLIGHT) // 50
+        hand.press(Action.READINGS)
+        yield
+        assert pixels(places.sheet, theme.HIGHLIGHT) > 200
+        hand.tap_offer(0)
+        yield
+        assert hand.controls.shown.offers is None and len(hand.controls.session.live.strokes) == 2
+        hand.tap_candidate(0)
+        hand.press(Action.SAVE)
+        yield
+        assert pixels(places.formula, theme.DOUBT) == 0
+
+    play(script, engine=two_ways)
+    assert "<msup><mn>1</mn><mn>1</mn></msup>" in (tmp_path / "formula-0001.mml").read_text()
 
 
 def test_the_eraser_and_undo_change_both_the_ink_and_the_formula(play):
@@ -205,7 +225,7 @@ def test_every_symbol_of_the_alphabet_leaves_ink(kivy_window):
 
 
 def test_real_formulas_replayed_reach_a_file_and_the_host_as_recognize_reads_them(
-    kivy_window, open_session, corpus, host, tmp_path, mathml_of
+    kivy_window, open_session, corpus, host, open_link, tmp_path, mathml_of
 ):
     from nibmath.device.pad.app import PadApp
 
@@ -213,15 +233,14 @@ def test_real_formulas_replayed_reach_a_file_and_the_host_as_recognize_reads_the
     few.mkdir(parents=True)
     for file in sorted((corpus("math") / "val2014").rglob("*.inkml"))[::120]:
         (few / file.name).symlink_to(file)
-    link, right = PlainLink(host.port), 0
+    link, right = open_link(), 0
     for number, sample in enumerate(formula_samples(tmp_path, "val2014"), 1):
         path = tmp_path / f"{number}.evemu"
         path.write_text(write_evemu(sample.strokes))
         session, pen = open_session(link, keeps_draft=False), ReplaySource(path, speed=200)
-        PadApp(session, pen, time.monotonic, replay=Replay(path, UNCALIBRATED), ends_when_settled=True).run()
+        PadApp(session, pen, time.monotonic, replay=Replay(pen.recording, UNCALIBRATED), ends_when_settled=True).run()
         line = host.line()
         assert line == (tmp_path / f"formula-{number:04d}.mml").read_text()
         assert line == mathml_of(read_recording(path.read_bytes()))
         right += bool(sample.row) and line == Formula(Reading(sample.row, 1.0)).mathml + "\n"
-    link.close()
     assert right >= 1

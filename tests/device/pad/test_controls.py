@@ -1,12 +1,16 @@
 import itertools
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from nibmath.analysis.layout import Node, Symbol
 from nibmath.device.pad.arrangement import Action, arrange
 from nibmath.device.pad.controls import Controls
 from nibmath.device.pad.geometry import holds
 from nibmath.device.pen.events import Phase, Tool
+from nibmath.output.typeset import typeset
+from nibmath.recognizer.ink import Box
 
 
 @pytest.fixture
@@ -108,3 +112,46 @@ def test_ink_stays_on_the_board_when_the_screen_shrinks(hand):
     hand.controls.resize((320, 480))
     for stroke in hand.controls.session.live.strokes:
         assert all(holds(hand.controls.arrangement.board, p) for p in hand.controls.board.viewport.place_all(stroke.xy))
+
+
+def test_a_wrong_pick_can_be_replaced_after_writing_on(hand):
+    hand.write("2")
+    seen(hand)
+    wrong = hand.tap_candidate(1)
+    hand.write("+3", first_place=1)
+    assert seen(hand)[0] == wrong != "2"
+    hand.tap_typeset(wrong)
+    seen(hand)
+    hand.tap_candidate(list(hand.controls.shown.candidates).index("2"))
+    assert seen(hand) == "2+3"
+
+
+@given(st.integers(320, 2200), st.integers(480, 2200), st.booleans(), st.integers(1, 5), st.integers(1, 40))
+def test_every_offer_is_large_enough_to_tap_and_is_printed_within_its_cell(short, long, is_wide, count, length):
+    places, formulas = arrange(*sorted((short, long), reverse=is_wide)), [typeset([Node(Symbol("x"))] * length)] * count
+    cells = places.offer_cells(formulas)
+    assert len(set(cells)) == count
+    for cell, viewport in zip(cells, places.offer_viewports(formulas), strict=True):
+        printed = viewport.place_box(Box(0, 0, formulas[0].width, formulas[0].height))
+        assert min(cell.width, cell.height) >= 38
+        assert Box.around([places.sheet, cell]) == places.sheet and Box.around([cell, printed]) == cell
+
+
+def test_the_offers_take_no_ink_and_are_put_away_by_a_tap_beside_them_or_any_button(open_session, make_hand, two_ways):
+    controls = Controls(open_session(engine=two_ways), (480, 320))
+    hand, sheet = make_hand(controls, controls.from_pen), controls.arrangement.sheet
+    for place in range(2):
+        assert seen(hand) == "1" * place and not controls.can(Action.READINGS)
+        hand.drag([hand.spot(place), hand.spot(place, 0, 40)])
+    draft = controls.session.live.draft
+    for leave in (
+        lambda: hand.drag([(sheet.centre_x, sheet.bottom - 5)]),
+        *(partial(hand.press, action) for action in (Action.READINGS, Action.SAVE)),
+    ):
+        seen(hand)
+        hand.press(Action.READINGS)
+        seen(hand)
+        assert len(controls.shown.offers) == 1
+        leave()
+        seen(hand)
+        assert controls.shown.offers is None and controls.session.live.draft is draft

@@ -101,6 +101,17 @@ def test_with_no_display_a_recording_is_replayed_and_saved(nibmath, short_record
     assert outline((tmp_path / "saved/formula-0001.mml").read_text()) == "math(2 a)"
 
 
+def test_a_replay_is_read_in_the_writers_hand_and_leaves_even_a_damaged_profile_alone(nibmath, tmp_path):
+    (tmp_path / "one.evemu").write_text(write_evemu(example_strokes()[-1:]))
+    assert nibmath("teach", "--data", "d", "--symbol", "♥", "one.evemu").returncode == 0
+    (tmp_path / "d/profile/000002-taught.inkml").write_text("<ink")
+    before = {path: path.read_bytes() for path in (tmp_path / "d/profile").iterdir()}
+    result = nibmath("--pen", "one.evemu", "--data", "d")
+    assert result.returncode == 0 and "damaged" in result.stderr
+    assert "♥" in (tmp_path / "d/formula-0001.mml").read_text()
+    assert {path: path.read_bytes() for path in (tmp_path / "d/profile").iterdir()} == before
+
+
 def test_a_screenshot_alone_shows_the_first_screen(nibmath, tmp_path):
     result = nibmath("--screenshot", "first.png", SDL_VIDEODRIVER="offscreen")
     assert (result.returncode, result.stderr) == (0, "")
@@ -113,7 +124,7 @@ def test_ink_that_no_folder_takes_goes_to_standard_output(nibmath, short_recordi
     assert len(parse_inkml(result.stdout.encode()).strokes) == 2
 
 
-@pytest.mark.parametrize(("option", "cause"), [("--pen=nothing", "No such file"), ("--link=plain:", "names no port")])
+@pytest.mark.parametrize(("option", "cause"), [("--pen=nothing", "no such file"), ("--link=plain:", "names no port")])
 def test_a_bad_option_gets_one_line(nibmath, option, cause):
     result = nibmath(option)
     assert result.returncode == 1

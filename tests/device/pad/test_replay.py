@@ -13,8 +13,9 @@ RANGES = "A: 00 0 20000 0 0 100\nA: 01 0 12000 0 0 100\n"
 
 
 def check_replay(session, path, calibration):
-    controls = Controls(session, (800, 480), Replay(path, calibration))
-    parse_recording(path.read_bytes(), path).play(calibration, controls.from_pen)
+    recording = parse_recording(path.read_bytes(), path)
+    controls = Controls(session, (800, 480), Replay(recording, calibration))
+    recording.play(calibration, controls.from_pen)
     expected = read_recording(path.read_bytes(), path, calibration)
     assert expected
     for want, got in zip(expected, session.live.strokes, strict=True):

@@ -7,11 +7,14 @@ import pytest
 from nibmath.analysis.engine import Reading
 from nibmath.analysis.layout import Node, Symbol
 from nibmath.device.pad import keeper
+from nibmath.device.pad.learner import Learner
 from nibmath.device.pad.session import Tone
 from nibmath.device.pad.store import Store
-from nibmath.output.plain_link import PlainLink
+from nibmath.device.profile_folder import ProfileFolder, load_profile
+from nibmath.recognizer import profile as profiles
 from nibmath.recognizer.ink import MAX_FORMULA_STROKES, Stroke
 from nibmath.recognizer.inkml.reader import parse_inkml
+from nibmath.recognizer.profile import Lesson
 
 
 class Ones:
@@ -145,10 +148,9 @@ def test_closing_hands_back_the_ink_that_the_disk_refuses(open_session, full_dis
     assert session.close() == [session.live.draft]
 
 
-def test_a_formula_waits_for_its_port_and_then_is_sent(open_session, tmp_path, host):
+def test_a_formula_waits_for_its_port_and_then_is_sent(open_session, tmp_path, host, open_link):
     port = tmp_path / "port"
-    link = PlainLink(str(port))
-    session = open_session(link, engine=Ones())
+    session = open_session(open_link(port), engine=Ones())
     session.write(line())
     session.send()
     wait_until(lambda: said(session, Tone.WAITING) == f"Waiting for {port}: No such file or directory")
@@ -156,7 +158,6 @@ def test_a_formula_waits_for_its_port_and_then_is_sent(open_session, tmp_path, h
     port.symlink_to(host.port)
     assert host.line() == (tmp_path / "formula-0001.mml").read_text()
     wait_until(lambda: f"Sent to {port}" in said(session, Tone.DONE))
-    link.close()
 
 
 def test_past_the_stroke_limit_the_writer_is_told(open_session):
@@ -167,3 +168,98 @@ def test_past_the_stroke_limit_the_writer_is_told(open_session):
     assert f"({MAX_FORMULA_STROKES})" in said(session, Tone.TROUBLE)
     session.undo()
     assert said(session, Tone.TROUBLE) == ""
+
+
+def test_an_offer_or_a_candidate_of_ink_that_has_since_changed_does_nothing(open_session, two_ways):
+    session = open_session(engine=two_ways)
+    session.write(line())
+    session.write(line())
+    session.offer(True)
+    assert session.finish(30)
+    shown = session.preview
+    session.undo()
+    session.choose(shown, shown.offers[0])
+    session.pick(shown, "l")
+    assert session.live.draft.pins == ()
+
+
+@pytest.fixture
+def open_learning(open_session, tmp_path):
+    """Gives a session, and a function for the profile's symbols, which checks that the disk has the same."""
+
+    def open_one():
+        folder = ProfileFolder(tmp_path, pytest.fail)
+        profile = folder.read()
+        session = open_session(engine=Ones(), learner=Learner(profile, folder))
+
+        def learned():
+            at_once = [lesson.text for lesson in profile.lessons]
+            assert session.finish(30)
+            assert [lesson.text for lesson in load_profile(tmp_path).lessons] == at_once
+            return "".join(at_once)
+
+        return session, learned
+
+    return open_one
+
+
+def correct(session, text, stroke=None):
+    if stroke:
+        session.write(stroke)
+    assert session.finish(30)
+    session.pick(session.preview, text)
+
+
+def test_a_lesson_comes_and_goes_with_its_correction_and_outlasts_its_ink(open_learning):
+    session, learned = open_learning()
+    correct(session, "l", line())
+    assert learned() == "l"
+    correct(session, "/")
+    assert learned() == "/"
+    for step, left in ((session.undo, "l"), (session.undo, ""), (session.redo, "l"), (session.clear, "l")):
+        step()
+        assert learned() == left
+    correct(session, "(", Stroke.from_points([(5, 0), (0, 5), (5, 9)]))
+    session.erase(session.live.strokes)
+    assert learned() == "l("
+
+
+def test_a_correction_from_before_a_restart_is_replaced_with_its_lesson(open_learning):
+    first, _ = open_learning()
+    correct(first, "l", Stroke.from_points([(1 / 3, -0.0, 0), (1e-7, 9.1, 50)]))
+    first.close()
+    second, learned = open_learning()
+    assert learned() == "l"
+    correct(second, "/")
+    assert learned() == "/"
+    second.undo()
+    assert learned() == "l"
+
+
+def test_the_pad_keeps_what_teach_does_meanwhile(open_learning, tmp_path):
+    session, _ = open_learning()
+    correct(session, "l", line())
+    assert session.finish(30)
+    teach = ProfileFolder(tmp_path, pytest.fail)
+    teach.forget("l")
+    teach.teach([Lesson("x", (Stroke.from_points([(7, 7)]),))])
+    correct(session, "(", Stroke.from_points([(5, 0), (0, 5)]))
+    session.close()
+    assert [lesson.text for lesson in load_profile(tmp_path).lessons] == ["x", "("]
+
+
+def test_a_lesson_waits_for_room_on_the_disk(open_learning, full_disk):
+    session, learned = open_learning()
+    correct(session, "l", line())
+    assert "No space left" in said(session, Tone.TROUBLE) and session.has_unstored_lessons
+    full_disk()
+    wait_until(lambda: not said(session, Tone.TROUBLE))
+    assert learned() == "l"
+
+
+def test_a_full_profile_does_not_stop_a_correction(open_learning, monkeypatch):
+    monkeypatch.setattr(profiles, "MAX_LESSONS", 0)
+    session, learned = open_learning()
+    correct(session, "l", line())
+    assert (session.live.draft.pins[0].text, learned()) == ("l", "")
+    assert "not learned" in said(session, Tone.WAITING)

@@ -2,9 +2,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from nibmath.analysis.engine import Pin
+from nibmath.analysis.engine import Anchor, Pin
 from nibmath.analysis.live import Draft
-from nibmath.device.pad.store import Store, StoreError, default_folder
+from nibmath.device.data_folder import default_folder
+from nibmath.device.pad import store
+from nibmath.device.pad.store import Store, StoreError
+from nibmath.recognizer.graph.outputs import Link
 from nibmath.recognizer.ink import Stroke
 from nibmath.recognizer.inkml.reader import parse_inkml
 
@@ -26,13 +29,23 @@ def test_a_formula_takes_the_number_after_the_highest_and_replaces_nothing(tmp_p
 
 
 def test_saving_again_makes_new_files_only_if_something_changed(tmp_path):
-    store = Store(tmp_path)
-    saved = [store.save([PLAIN], mathml).stem for mathml in ("<a/>", "<a/>", "<b/>")]
+    folder = Store(tmp_path)
+    saved = [folder.save([PLAIN], mathml).stem for mathml in ("<a/>", "<a/>", "<b/>")]
     assert saved == ["formula-0001", "formula-0001", "formula-0002"]
     assert len(names(tmp_path)) == 4
 
 
-@pytest.mark.parametrize("draft", [Draft(), Draft((PLAIN, FULL, PLAIN), (Pin((0, 2), "𝔼"), Pin((1,), "sin")))])
+@pytest.mark.parametrize(
+    "draft",
+    [
+        Draft(),
+        Draft((PLAIN, FULL, PLAIN), (Pin((0, 2), "𝔼"), Pin((1,), "sin"))),
+        Draft(
+            (PLAIN, FULL, PLAIN),
+            (Pin((0,), None, Anchor(-1, Link.RIGHT)), Pin((1,), "2", Anchor(0, Link.SUP)), Pin((2,))),
+        ),
+    ],
+)
 def test_a_draft_comes_back_exactly(tmp_path, draft):
     Store(tmp_path).keep_draft(draft)
     loaded = Store(tmp_path).load_draft()
@@ -50,6 +63,13 @@ def test_a_damaged_draft_is_set_aside(tmp_path, length):
         Store(tmp_path).load_draft()
     assert (tmp_path / "draft-damaged-1.npz").read_bytes() == remains
     assert Store(tmp_path).load_draft().strokes == ()
+
+
+def test_a_draft_of_another_version_is_set_aside(tmp_path, monkeypatch):
+    Store(tmp_path).keep_draft(Draft((PLAIN,)))
+    monkeypatch.setattr(store, "DRAFT_VERSION", store.DRAFT_VERSION + 1)
+    with pytest.raises(StoreError, match=r"another version.*draft-damaged-1"):
+        Store(tmp_path).load_draft()
 
 
 def test_one_pad_at_a_time_keeps_its_draft_in_a_folder(tmp_path):

@@ -6,7 +6,6 @@ from pathlib import Path
 from queue import SimpleQueue
 
 import pytest
-from nibmath.device.pen.calibration import Calibration
 from nibmath.device.pen.description import Axis
 from nibmath.device.pen.sources import LiveSource, ReplaySource, capture_device, open_source
 from nibmath.recognizer.ink import InkError
@@ -39,11 +38,6 @@ def test_a_replay_keeps_its_pace_on_its_own_thread_and_then_says_that_it_ended(t
     assert story(events) == "pen.hover pen.down pen.move pen.up pen.leave ReplayEnded"
     assert seconds[2] > 0.19
     assert threading.current_thread() not in threads
-
-
-@pytest.mark.parametrize(("rotation", "aspect"), [(0, 2), (90, 0.5)])
-def test_a_replay_tells_the_physical_shape_of_its_surface(tmp_path, rotation, aspect):
-    assert open_source(str(saved(open_stroke(), tmp_path)), Calibration(rotation)).aspect == pytest.approx(aspect)
 
 
 def test_stopping_a_replay_ends_the_open_stroke(tmp_path):
@@ -96,7 +90,7 @@ def test_a_capture_without_permission_says_what_to_do():
 
 @pytest.mark.parametrize(
     ("pen", "cause"),
-    [("missing.evemu", "No such file"), (".", "Is a directory"), (__file__, "holds no input events")],
+    [("missing.evemu", "no such file"), (".", "is a directory"), (__file__, "holds no input events")],
     ids=["missing", "folder", "other text"],
 )
 def test_a_pen_that_cannot_be_used_is_refused_by_name(pen, cause):

@@ -1,0 +1,74 @@
+"""`nibmath teach`: adds to the writer's profile, lists it, and takes lessons back."""
+
+from argparse import Namespace
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from ...analysis.graph.hand import LESSONS_A_SYMBOL
+from ...output.files import SaveError
+from ...recognizer.ink import InkError
+from ...recognizer.profile import Lesson, Profile, lessons_in
+from ..data_folder import default_folder
+from ..profile_folder import ProfileFolder
+from .ink_files import cause_of, is_pen_recording, read_bytes, read_ink
+from .streams import complain, emit_line
+
+
+def run_teach(options: Namespace) -> int:
+    folder = ProfileFolder(options.data or default_folder(), complain, sets_damage_aside=not options.list)
+    try:
+        if options.list:
+            for text, count in _counts(folder.read().lessons):
+                emit_line(f"{text}\t{count}")
+            return 0
+        if options.undo:
+            return _tell_removed(folder.undo_teach(), f"nothing that was taught is left in {folder.folder}")
+        if options.forget:
+            return _tell_removed(folder.forget(options.forget), f"{folder.folder} has no sample of {options.forget}")
+        return _teach(folder, options.files, options.symbol)
+    except (InkError, SaveError) as error:
+        complain(str(error))
+        return 1
+
+
+def _teach(folder: ProfileFolder, names: list[str], symbol: str | None) -> int:
+    status, found = 0, []
+    for name in names:
+        try:
+            found += [Lesson(symbol, tuple(read_ink(name)))] if symbol else _labelled_in(name)
+        except Exception as error:  # whatever one file does, the others are still taught
+            complain(f"{name}: {cause_of(error)}")
+            status = 1
+    by_text = defaultdict(list)
+    for lesson in (distinct := Profile(found).lessons):
+        by_text[lesson.text].append(lesson)
+    if lessons := [lesson for same in by_text.values() for lesson in same[-LESSONS_A_SYMBOL:]]:
+        folder.teach(lessons)
+        emit_line(f"taught {_summary(lessons)}")
+    if left_out := len(distinct) - len(lessons):
+        complain(f"only a symbol's latest {LESSONS_A_SYMBOL} samples count, so {left_out:,} earlier were left out")
+    return status
+
+
+def _labelled_in(name: str) -> list[Lesson]:
+    data = read_bytes(name)
+    if is_pen_recording(data) or not (lessons := lessons_in(data)):
+        raise InkError("it has no trace group with a truth annotation: say which symbol it is with --symbol TEXT")
+    return lessons
+
+
+def _tell_removed(lessons: list[Lesson], why_none: str) -> int:
+    if not lessons:
+        complain(why_none)
+        return 1
+    emit_line(f"removed {_summary(lessons)}")
+    return 0
+
+
+def _counts(lessons: Iterable[Lesson]) -> list[tuple[str, int]]:
+    return sorted(Counter(lesson.text for lesson in lessons).items())
+
+
+def _summary(lessons: list[Lesson]) -> str:
+    samples = "1 sample" if len(lessons) == 1 else f"{len(lessons):,} samples"
+    return f"{samples} of {' '.join(text for text, _ in _counts(lessons))}"

@@ -1,0 +1,12 @@
+"""Where the writer's data is kept."""
+
+import os
+from pathlib import Path
+
+PROFILE = "profile"
+"""The name of the profile's own folder, within the data folder."""
+
+
+def default_folder() -> Path:
+    base = Path(os.environ.get("XDG_DATA_HOME", ""))
+    return (base if base.is_absolute() else Path.home() / ".local" / "share") / "nibmath"

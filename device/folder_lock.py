@@ -1,0 +1,27 @@
+"""Lets processes that write to one folder take turns."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..output.files import SaveError
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Makes the folder if need be, and syncs it at the end, so that a deletion lasts. Raises SaveError."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except SaveError:
+        raise
+    except OSError as error:
+        raise SaveError(f"cannot use the folder {folder}: {error.strerror}") from error
