@@ -3,6 +3,7 @@
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +14,14 @@ from ..recognizer.alphabet import shape_of
 from ..recognizer.elastic.model import MODEL_FILE, Model
 from .corpora import FormulaSample, SymbolSample, formula_samples, symbol_samples
 from .elastic_prototypes import NO_SYMBOL, Example, learn_prototypes
-from .elastic_tables import learn_joins, learn_proportions, learn_relations, learn_sequences
+from .elastic_tables import learn_groups, learn_joins, learn_proportions, learn_relations, learn_sequences
 
 SEED = 1
-EPOCHS = 12
+EPOCHS = 6
 SOURCES = ("unipen", "digilets", "detexify", "write-math")
 MOST_FROM_FORMULAS = 2500
 MOST_FROM_SYMBOLS = 400
-WRONG_GROUPS = 25_000
+WRONG_GROUPS = 50_000
 
 # CROHME lacks many symbols of school and college mathematics. Each counts as if it were seen so many more times.
 COMMON = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZαβγδεηθλμξπρστϕψωΓΔΦΩ∂∇∏∪∩∈∀∃∅≈≡⇒⇔%:∗ℝℕℤ"
@@ -48,9 +49,10 @@ def prototype_arrays(
     return learn_prototypes(examples, priors, epochs, random)
 
 
-def table_arrays(formulas: Sequence[FormulaSample]) -> dict[str, Any]:
-    arrays = learn_proportions(formulas)
-    return arrays | learn_sequences(formulas) | learn_joins(formulas) | learn_relations(formulas, Model(arrays))
+def table_arrays(formulas: Sequence[FormulaSample], prototypes: dict[str, Any]) -> dict[str, Any]:
+    arrays = learn_proportions(formulas) | learn_sequences(formulas) | learn_joins(formulas)
+    model = Model(prototypes | arrays)
+    return arrays | learn_groups(formulas, model) | learn_relations(formulas, model)
 
 
 def _at_most(most: int, examples: Iterable[Example], random: np.random.Generator) -> Iterator[Example]:
@@ -62,10 +64,11 @@ def _at_most(most: int, examples: Iterable[Example], random: np.random.Generator
 
 
 def _wrong_groups(formulas: Sequence[FormulaSample]) -> Iterator[Example]:
-    """Two neighbouring symbols taken for one."""
+    """Two neighbouring symbols taken for one, and short runs of strokes that cross from one into the next."""
     for formula in formulas:
-        for first, second in zip(formula.symbols, formula.symbols[1:], strict=False):
-            yield Example(NO_SYMBOL, [formula.strokes[index] for index in first.strokes + second.strokes])
+        for first, second in pairwise(symbol.strokes for symbol in formula.symbols):
+            for run in sorted({first + second, first[-1:] + second, first + second[:1]}):
+                yield Example(NO_SYMBOL, [formula.strokes[index] for index in run])
 
 
 def main() -> None:
@@ -76,7 +79,8 @@ def main() -> None:
     torch.set_num_threads(1)
     formulas = formula_samples(arguments.corpora, "train")
     symbols = [sample for source in SOURCES for sample in symbol_samples(arguments.corpora, source)]
-    np.savez_compressed(arguments.output, **prototype_arrays(formulas, symbols), **table_arrays(formulas))
+    prototypes = prototype_arrays(formulas, symbols)
+    np.savez_compressed(arguments.output, **prototypes, **table_arrays(formulas, prototypes))
 
 
 if __name__ == "__main__":

@@ -126,7 +126,7 @@ class _Learner:
             everyone = torch.cdist(projected, self._outlines) ** 2 + self._rarities
             # Some of a sample's own prototypes always take part, however far off they are.
             own = (everyone + 1e4 * (self._labels != truth[:, None])).topk(2, largest=False).indices
-            among = everyone.scatter(1, own, -1e4).topk(RIVALS, largest=False).indices
+            among = everyone.scatter(1, own, -1e4).topk(min(RIVALS, len(self.names)), largest=False).indices
         right = self._labels[among] == truth[:, None]
         rough = ((projected[:, None] - self._outlines[among]) ** 2).sum(dim=2) + self._rarities[among]
 

@@ -1,7 +1,7 @@
 """Learns the elastic engine's small tables from formulas whose symbols and layout are known."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -10,9 +10,11 @@ import torch
 from numpy.typing import NDArray
 
 from ..analysis.elastic.context import ROLE_COUNT, role_number
-from ..analysis.elastic.evidence import ramps
+from ..analysis.elastic.evidence import Evidence, ramps
+from ..analysis.elastic.grouping import MAX_SYMBOL_STROKES, Grouping
 from ..analysis.elastic.joins import join_measures, sketches
 from ..analysis.elastic.relations import TABLES, Judge, Question, table_judge
+from ..analysis.elastic.shapes import Shapes
 from ..analysis.elastic.structure import lay_out
 from ..analysis.elastic.tree import LineRule, conditional_line
 from ..analysis.layout import Node, Place, Row, Symbol
@@ -23,11 +25,12 @@ from ..recognizer.ink import Box
 from .corpora import FormulaSample
 
 Array = NDArray[Any]
+Loss = Callable[[torch.Tensor], torch.Tensor]
 KNOTS = 11
 RAREST_CUE = 8
 RAREST_SYMBOL = 20
 # The corpus has none of these, and their builds would make them far too large.
-SIZED_LIKE = {"⋅": (".", 0.0), "⋯": ("…", 0.0), "°": ("o", -0.6), "∘": ("o", -0.5)}
+SIZED_LIKE = {"⋯": ("…", 0.0), "°": ("o", -0.6), "∘": ("o", -0.5)}
 
 
 def boxes_of(formula: FormulaSample) -> list[Box]:
@@ -49,7 +52,9 @@ def learn_proportions(formulas: Sequence[FormulaSample]) -> dict[str, Array]:
         box_of = dict(zip(formula.symbols, boxes_of(formula), strict=True))
         unit = writing_size(list(box_of.values()))
         rows = [row for row in rows_of(formula.row or []) if len(row) >= 3]
-        found += [[(node.symbol.text, np.array(box_of[node.symbol]) / unit) for node in row] for row in rows]
+        found += [
+            [(_meant(row, n), np.array(box_of[node.symbol]) / unit) for n, node in enumerate(row)] for row in rows
+        ]
     row_of = np.array([number for number, row in enumerate(found) for _ in row])
     texts, text_of = np.unique([text for row in found for text, _ in row], return_inverse=True)
     left, top, right, bottom = np.array([box for row in found for _, box in row]).T
@@ -84,6 +89,12 @@ def learn_proportions(formulas: Sequence[FormulaSample]) -> dict[str, Array]:
     return {"texts": np.array(list(table)), "proportions": np.array(list(table.values()), dtype=np.float32)}
 
 
+def _meant(row: list[Node], slot: int) -> str:
+    """The corpus has one label for both dots. One that no digit follows is nearly always a product."""
+    text, *after = (node.symbol.text for node in row[slot : slot + 2])
+    return "⋅" if text == "." and after and not after[0].isdigit() else text
+
+
 def _typical(known: dict[str, Array], build: Build) -> Array:
     kin = np.array([values for text, values in known.items() if GLYPHS[text].build is build and text != ROOT])
     return np.concatenate([np.median(kin[:, :3], axis=0), np.hypot(np.median(kin[:, 3:], axis=0), kin[:, :3].std(0))])
@@ -108,8 +119,38 @@ def learn_joins(formulas: Sequence[FormulaSample]) -> dict[str, Array]:
         points = sketches(formula.strokes, writing_size([stroke.box for stroke in formula.strokes]))
         later = np.arange(1, len(points))
         measures.append(join_measures(points, later - 1, later))
-        joined += [int(index in owners and owners[index] is owners.get(index - 1)) for index in later]
-    return _fitted("joins", np.concatenate(measures), [[] for _ in joined], joined, outcomes=2)
+        joined += [int(index in owners and owners[index] is owners.get(index - 1)) for index in later.tolist()]
+    return _fitted("joins", np.concatenate(measures), [[] for _ in joined], 2, _choice_loss(joined))
+
+
+def learn_groups(formulas: Sequence[FormulaSample], model: Model) -> dict[str, Array]:
+    """Makes each formula's true cut into runs likelier than all its other cuts."""
+    shapes, joins = Shapes(model, "fixed", frozenset(GLYPHS)), Evidence(model.arrays, "joins")
+    known = {symbol.text for formula in formulas for symbol in formula.symbols}
+    measures, cues, places, is_true = [], [], [], []
+    lengths: list[int] = []
+    for formula in formulas:
+        unit = writing_size([stroke.box for stroke in formula.strokes])
+        runs = list(Grouping(formula.strokes, unit, shapes, joins).runs())
+        truth = {symbol.strokes for symbol in formula.symbols}
+        if sum(len(run.group) for run in runs if run.group in truth) == len(formula.strokes):
+            for run in runs:
+                measures.append(run.measures)
+                # A symbol that the corpus lacks is always wrong there, and must not be blamed for that.
+                cues.append(run.cues if run.label in known else run.cues[:1])
+                places.append((run.group[-1], MAX_SYMBOL_STROKES - len(run.group), len(lengths)))
+                is_true.append(run.group in truth)
+            lengths.append(len(formula.strokes))
+    where, chosen, ends = tuple(torch.tensor(places).T), torch.tensor(is_true), torch.tensor([lengths])
+
+    def loss(odds: torch.Tensor) -> torch.Tensor:
+        merits = torch.full((max(lengths), MAX_SYMBOL_STROKES, len(lengths)), -1e4).index_put(where, odds[:, 0])
+        totals = [torch.zeros(len(lengths))] * MAX_SYMBOL_STROKES
+        for ending_here in merits:
+            totals.append((torch.stack(totals[-MAX_SYMBOL_STROKES:]) + ending_here).logsumexp(dim=0))
+        return torch.stack(totals).gather(0, ends + MAX_SYMBOL_STROKES - 1).sum() - odds[chosen].sum()
+
+    return _fitted("groups", np.array(measures), cues, 1, loss)
 
 
 def learn_relations(
@@ -126,7 +167,7 @@ def learn_relations(
                 lay_out(texts, boxes_of(formula), model, _teacher(formula, asked, pupil), line_of)
         for name in TABLES:
             measures, cues, answers = zip(*asked[name], strict=True)
-            arrays |= _fitted(name, np.array(measures), cues, answers, outcomes=3)
+            arrays |= _fitted(name, np.array(measures), cues, 3, _choice_loss(answers))
     return arrays
 
 
@@ -161,10 +202,13 @@ def _trace_ancestry(
             _trace_ancestry(attached, above | {numbers[node.symbol]: place}, numbers, ancestry)
 
 
-def _fitted(
-    name: str, measures: Array, cues: Sequence[list[str]], answers: Sequence[int], outcomes: int
-) -> dict[str, Array]:
-    """The arrays of an `Evidence` table, by logistic regression."""
+def _choice_loss(answers: Sequence[int]) -> Loss:
+    truth = torch.tensor(answers)
+    return lambda odds: torch.nn.functional.cross_entropy(odds, truth, reduction="sum")
+
+
+def _fitted(name: str, measures: Array, cues: Sequence[list[str]], outcomes: int, loss_of: Loss) -> dict[str, Array]:
+    """The arrays of an `Evidence` table whose odds make the loss least."""
     knots = np.nanquantile(measures, np.linspace(0.005, 0.995, KNOTS), axis=0).T + 1e-3 * np.arange(KNOTS)
     climbs = torch.tensor(ramps(measures, knots), dtype=torch.float32)
     middle = climbs.mean(dim=0)
@@ -176,18 +220,17 @@ def _fitted(
         row[[numbers[cue] for cue in texts if cue in numbers]] = True
     given = torch.tensor(present).to_sparse().float()
     steps, cue_odds, base = (torch.zeros(n, outcomes, requires_grad=True) for n in (len(middle), len(numbers), 1))
-    truth = torch.tensor(answers)
     optimiser = torch.optim.LBFGS([steps, cue_odds, base], max_iter=120, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
         odds = climbs @ steps + torch.sparse.mm(given, cue_odds) + base
-        penalty = (steps.square().sum() + 2 * cue_odds.square().sum()) / len(truth)
-        total = torch.nn.functional.cross_entropy(odds, truth) + penalty
+        penalty = steps.square().sum() + 2 * cue_odds.square().sum()
+        total = (loss_of(odds) + penalty) / len(cues)
         torch.autograd.backward(total)
         return total
 
-    optimiser.step(loss)  # type: ignore[no-untyped-call]
+    optimiser.step(loss)
     return {
         f"{name}_knots": knots.astype(np.float32),
         f"{name}_steps": steps.numpy(force=True),

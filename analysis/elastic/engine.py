@@ -11,7 +11,7 @@ from ...recognizer.elastic.proportions import writing_size
 from ...recognizer.ink import Box, Floats, Stroke, check_formula_size
 from ..engine import Pin, Reading
 from ..layout import Node, Row, Symbol
-from .context import Context, seats
+from .context import Context, Seat, seats
 from .evidence import Evidence
 from .grouping import Group, Grouping
 from .relations import table_judge
@@ -21,6 +21,7 @@ from .tree import Item
 from .twins import meant
 
 _RIVALS = 5
+_HOLDER_MARGIN = 5.0
 
 
 class ElasticEngine:
@@ -30,6 +31,7 @@ class ElasticEngine:
         self._shapes = Shapes(model, precision, allowed)
         self._context = Context(model, self._shapes)
         self._joins = Evidence(model.arrays, "joins")
+        self._groups = Evidence(model.arrays, "groups")
         self._judge = table_judge(model.arrays)
 
     def read(self, strokes: Sequence[Stroke], pins: Sequence[Pin] = ()) -> Reading:
@@ -42,27 +44,18 @@ class ElasticEngine:
         inks = [[strokes[index] for index in group] for group in groups]
         boxes = [Box.around(stroke.box for stroke in ink) for ink in inks]
         texts = [
-            pinned.get(group) or self._likeliest(self._shapes.by_shape_and_size(ink, unit))
+            pinned.get(group) or self._shapes.likeliest(self._shapes.by_shape_and_size(ink, unit))
             for group, ink in zip(groups, inks, strict=True)
         ]
         row = lay_out(texts, boxes, self._model, self._judge)
 
         symbols = {}
         for item, seat, beside_base in seats(row):
-            group = groups[item.number]
-            costs = self._shapes.by_shape(inks[item.number], unit)
+            group, costs = groups[item.number], self._shapes.by_shape(inks[item.number], unit)
             if group in pinned:
                 symbols[item.number] = Symbol(item.text, group, self._candidates(item.text, costs))
-                continue
-            if item.text in (BAR, ROOT) and item.attached:
-                costs = np.where(np.array(self._shapes.texts) == item.text, costs.min() - 3, costs)
             else:
-                costs = costs + self._context.costs(item, seat, beside_base)
-            text = self._likeliest(costs)
-            if (twin := meant(text, item, seat, beside_base)) in self._shapes.allowed:
-                text = twin
-            confidence = 1 / float(np.exp(costs.min() - costs).sum())
-            symbols[item.number] = Symbol(text, group, self._candidates(text, costs), confidence)
+                symbols[item.number] = self._in_context(group, costs, item, seat, beside_base)
 
         settled = [symbols[number].text for number in range(len(groups))]
         if settled != texts:
@@ -74,10 +67,18 @@ class ElasticEngine:
         if not free:
             return []
         grouping = Grouping([strokes[index] for index in free], unit, self._shapes, self._joins)
-        return [tuple(free[index] for index in group) for group in grouping.groups(self._symbol_gap_ms)]
+        return [tuple(free[index] for index in group) for group in grouping.groups(self._groups, self._symbol_gap_ms)]
 
-    def _likeliest(self, costs: Floats) -> str:
-        return self._shapes.texts[costs.argmin()]
+    def _in_context(self, group: Group, by_shape: Floats, item: Item, seat: Seat, beside_base: Seat | None) -> Symbol:
+        costs = by_shape + self._context.costs(item, seat, beside_base)
+        if item.text in (BAR, ROOT) and item.attached:
+            # What it holds bears it out, however odd its size.
+            costs[self._shapes.texts.index(item.text)] = costs.min() - _HOLDER_MARGIN
+        text = self._shapes.likeliest(costs)
+        if (twin := meant(text, item, seat, beside_base)) in self._shapes.allowed:
+            text = twin
+        confidence = 1 / float(np.exp(costs.min() - costs).sum())
+        return Symbol(text, group, self._candidates(text, costs), confidence)
 
     def _candidates(self, text: str, costs: Floats) -> tuple[str, ...]:
         """The text, the runner-up, the text's twins, and then the rest."""

@@ -15,6 +15,7 @@ TABLES = ("bar", "root", "limits", "scripts")
 SCRIPTS = (Place.SUP, Place.SUB)
 _REACH = 2.5
 _THINNEST = 0.3
+_WIDER = 1.2
 _NO_SCRIPTS = (Role.OPERATOR, Role.PUNCTUATION, Role.OPEN)
 
 
@@ -59,6 +60,8 @@ def column_question(holder: Item, item: Item) -> Question | None:
     column = column_of(holder.text)
     own, box = holder.box, item.box
     if not column or box.left > holder.extent.right + _REACH or box.right < holder.extent.left - _REACH:
+        return None
+    if holder.text == item.text == BAR and box.width > _WIDER * own.width:
         return None
     table, places = column
     width, height = max(own.width, _THINNEST), max(own.height, _THINNEST)

@@ -13,8 +13,9 @@ from ...recognizer.ink import MAX_FORMULA_STROKES, Box, Floats, Stroke
 
 _REMEMBERED_GROUPS = 10 * MAX_FORMULA_STROKES
 _DOT_SIZE = 0.2
+_DOT_COST = -12.0
+"""That of an ordinary good match."""
 _SIZE_SPREAD = 0.3
-_SIZE_WEIGHT = 1.0
 
 
 class Shapes:
@@ -35,16 +36,19 @@ class Shapes:
         """The allowed symbols that are written like `text`."""
         return [twin for twin in TWINS.get(text, (text,)) if twin in self.allowed]
 
+    def likeliest(self, costs: Floats) -> str:
+        return self.texts[int(costs.argmin())]
+
     def by_shape(self, strokes: Sequence[Stroke], unit: float) -> Floats:
         costs = self._matched(tuple(strokes))
         if _size(strokes) < _DOT_SIZE * unit:
             # Enlarged, a dot can look like anything.
-            return np.where(self._is_dot, min(costs.min(), -3.0), costs)
+            return np.where(self._is_dot, min(costs.min(), _DOT_COST), costs)
         return costs
 
     def by_shape_and_size(self, strokes: Sequence[Stroke], unit: float) -> Floats:
         log_size = np.log(_size(strokes) / unit + SMALLEST)
-        return self.by_shape(strokes, unit) + _SIZE_WEIGHT * misfit(log_size, self._log_sizes, self._size_spreads)
+        return self.by_shape(strokes, unit) + misfit(log_size, self._log_sizes, self._size_spreads)
 
 
 def _size(strokes: Sequence[Stroke]) -> float:

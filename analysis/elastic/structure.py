@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...recognizer.alphabet import Build, glyph_of
+from ...recognizer.alphabet import BAR, ROOT, Build, glyph_of
 from ...recognizer.elastic.model import Model
 from ...recognizer.elastic.proportions import writing_size
 from ...recognizer.ink import Box
@@ -58,7 +58,9 @@ class Structure:
         return row
 
     def _relation(self, row: list[Item], slot: int, anchor: Item, item: Item) -> tuple[Item, Place] | None:
-        for holder in dict.fromkeys([anchor, *row[max(slot - 1, 0) : slot + 1]]):
+        near = dict.fromkeys([anchor, *row[max(slot - 1, 0) : slot + 1]])
+        x = item.box.centre_x
+        for holder in sorted(near, key=lambda other: max(other.box.left - x, x - other.box.right)):
             if place := self._column(holder, item):
                 return holder, place
         if slot and (place := self._script(row[:slot], item)):
@@ -83,9 +85,9 @@ class Structure:
             self._attach(other, row, item.owner, [item] if column_of(item.text) else [])
 
     def _lift_scripts(self, base: Item, item: Item) -> list[Item]:
-        """Take from the ends of the base's scripts whatever the item holds or has come before."""
+        """Take from the ends of the base's scripts or limits whatever the item holds or has come before."""
         lifted: list[Item] = []
-        if not column_of(base.text):
+        if base.text not in (BAR, ROOT):
             for script in base.attached.values():
                 while script and (script[-1].box.left > item.box.right or self._column(item, script[-1])):
                     lifted += _unpacked(script.pop())

@@ -6,8 +6,8 @@ from .tree import Item
 
 _ENDS_OPERAND = (Role.DIGIT, Role.LETTER, Role.CLOSE, Role.POSTFIX, Role.ROOT)
 _STARTS_OPERAND = (Role.LETTER, Role.OPEN, Role.FUNCTION, Role.ROOT, Role.BIG_OPERATOR)
-# Against a digit's height, and downward from the minus sign's; the baseline lies near 0.45.
-_RAISED = 0.18
+# Against a digit's height, and downward from the minus sign's; the baseline lies near 0.4.
+_RAISED = 0.12
 _DEGREE_SIZE = 0.45
 _RING_SIZE = 0.4
 _BIG_SIZE = 1.4
