@@ -17,7 +17,7 @@ class Forms:
     def __init__(self, row: Row, pins: Sequence[Pin] = ()) -> None:
         self.row = row
         self.pins = tuple(pins)
-        """All the pins under which the ink is read so."""
+        """The pins that it was read around. An alternative has those too, and the ones for what it changes."""
         self.content: str | None = None
         """Content MathML. It needs a meaning tree, which nothing builds yet."""
 

@@ -11,7 +11,7 @@ from .labels import text_of
 
 MAX_LESSONS = 4000
 MAX_LESSON_STROKES = 12
-MAX_NAME_LENGTH = 16
+MAX_NAME_LENGTH = 32
 
 
 def checked_text(name: object) -> str:

@@ -54,7 +54,7 @@ def test_the_engine_gets_its_options(monkeypatch, command):
         ("teach --symbol x", "give either files"),
         ("teach --undo f", "give either files"),
         ("teach --list --undo", "not allowed with"),
-        ("teach --forget=", "1 to 16 printable characters"),
+        ("teach --forget=", "1 to 32 printable characters"),
         ("--rotate 45", "invalid choice: 45"),
     ],
 )
