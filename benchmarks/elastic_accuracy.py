@@ -10,9 +10,10 @@ from ..analysis.elastic.structure import lay_out
 from ..analysis.elastic.tree import Item, Line, LineRule, conditional_line
 from ..analysis.layout import Node, Row
 from ..recognizer.elastic.matcher import WINDOW, Matcher
-from ..recognizer.elastic.model import Arrays, shipped_model
+from ..recognizer.elastic.model import shipped_model
 from ..recognizer.ink import Box
 from ..recognizer.preprocess import POINTS
+from ..recognizer.weights import Arrays
 from ..training.corpora import FormulaSample, formula_samples
 from ..training.elastic_tables import boxes_of, learn_relations
 

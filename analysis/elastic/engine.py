@@ -52,7 +52,7 @@ class ElasticEngine:
         symbols = {}
         for item, seat, beside_base in seats(row):
             group, costs = groups[item.number], self._shapes.by_shape(inks[item.number], unit)
-            if group in pinned:
+            if pinned.get(group):
                 symbols[item.number] = Symbol(item.text, group, self._candidates(item.text, costs))
             else:
                 symbols[item.number] = self._in_context(group, costs, item, seat, beside_base)

@@ -1,12 +1,12 @@
 """Small learned tables that weigh measurements, in place of thresholds set by eye."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ...recognizer.ink import Floats
+from ...recognizer.weights import Arrays
 
 
 def ramps(measures: ArrayLike, knots: Floats) -> Floats:
@@ -19,7 +19,7 @@ def ramps(measures: ArrayLike, knots: Floats) -> Floats:
 class Evidence:
     """Log odds of each outcome: one piecewise-linear curve for each measure, plus a number for each cue."""
 
-    def __init__(self, arrays: Mapping[str, NDArray[Any]], name: str) -> None:
+    def __init__(self, arrays: Arrays, name: str) -> None:
         self._knots = arrays[f"{name}_knots"].astype(np.float64)
         self._steps = arrays[f"{name}_steps"].astype(np.float64)
         self._base = arrays[f"{name}_base"].astype(np.float64)

@@ -1,12 +1,11 @@
 """Column and row relations between two symbols: what is measured, and who judges it."""
 
 import math
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
-
-from numpy.typing import NDArray
+from collections.abc import Callable
+from typing import NamedTuple
 
 from ...recognizer.alphabet import BAR, ROOT, Role, glyph_of
+from ...recognizer.weights import Arrays
 from ..layout import Place
 from .evidence import Evidence
 from .tree import Item, LineRule, gap_between
@@ -33,7 +32,7 @@ class Question(NamedTuple):
 Judge = Callable[[Question], Place | None]
 
 
-def table_judge(arrays: Mapping[str, NDArray[Any]]) -> Judge:
+def table_judge(arrays: Arrays) -> Judge:
     tables = {name: Evidence(arrays, name) for name in TABLES}
 
     def judge(question: Question) -> Place | None:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from ...kernels import ElasticBank
 from ..ink import Floats, Stroke
 from ..preprocess import path_of, trace_of
-from .model import INT8_ONE, Arrays
+from ..weights import Arrays
+from .model import INT8_ONE
 from .outline import outline_of
 
 WINDOW = 8

@@ -1,21 +1,16 @@
 """The elastic recognizer's learned arrays."""
 
-from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..alphabet import GLYPHS, shape_of
 from ..ink import Floats
+from ..weights import MODELS, Arrays, load_arrays
 from .proportions import SMALLEST, Proportion
 
-MODEL_FILE = Path(__file__).parents[1] / "models" / "elastic.npz"
+MODEL_FILE = MODELS / "elastic.npz"
 INT8_ONE = 127
-
-Arrays = Mapping[str, NDArray[Any]]
 
 
 class Model:
@@ -45,5 +40,4 @@ class Model:
 
 @cache
 def shipped_model() -> Model:
-    with np.load(MODEL_FILE) as arrays:
-        return Model(dict(arrays))
+    return Model(load_arrays(MODEL_FILE))
