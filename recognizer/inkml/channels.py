@@ -8,12 +8,14 @@ from .trace_text import Columns
 MILLIMETRES = {"m": 1000, "cm": 10, "mm": 1, "himetric": 0.01, "in": 25.4, "pc": 25.4 / 6, "pt": 25.4 / 72}
 MILLISECONDS = {"": 1, "s": 1000, "ms": 1, "us": 1e-3, "ns": 1e-6}
 
-_USED = ("X", "Y", "T", "F")
+_USED = ("X", "Y", "T", "F", "S")
 
 
 class TraceFormat(NamedTuple):
     columns: Columns
     channels: dict[str, Element]
+    names: tuple[str, ...]
+    """Of the regular channels, used or not, in capitals."""
 
 
 class Step(NamedTuple):
@@ -33,7 +35,9 @@ def read_trace_format(element: Element) -> TraceFormat:
     if "X" not in places or "Y" not in places:
         raise fault(element, "the trace format has no X and Y channels")
     channels = {name: declared[place] for name, place in places.items()}
-    return TraceFormat(Columns(places, len(regular), len(declared)), channels)
+    defaults = {name: text for name, channel in channels.items() if (text := channel.get("default", "").strip())}
+    columns = Columns(places, len(regular), len(declared), defaults)
+    return TraceFormat(columns, channels, tuple(folded[: len(regular)]))
 
 
 def read_resolutions(source: Element | None) -> dict[str, Step]:
@@ -45,7 +49,8 @@ def read_resolutions(source: Element | None) -> dict[str, Step]:
             resolution = number(stated, "value") or 0
             if resolution > 0:
                 steps[name] = Step(1 / resolution, stated.get("units", "").removeprefix("1/"))
-    return steps
+    # One axis alone says nothing of the ink's shape, and would stretch it against the other.
+    return steps if {"X", "Y"} <= steps.keys() else {name: step for name, step in steps.items() if name == "T"}
 
 
 def step_of(channel: Element, resolution: Step | None) -> Step:

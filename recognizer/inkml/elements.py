@@ -27,6 +27,7 @@ _REFERABLE = (
     "inkSource",
     "timestamp",
     "canvasTransform",
+    "mapping",
 )
 _PLAIN_CAUSES = {
     "Excessive depth": f"elements are nested more than {MAX_NESTING} deep",

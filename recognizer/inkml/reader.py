@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..ink import MAX_POINTS, MAX_STROKES, Floats, InkError, Stroke
+from ..ink import MAX_POINTS, MAX_STROKES, InkError, Stroke
 from .contexts import Context, Contexts
 from .elements import Element, References, fault, name_of, parse_xml
 from .samples import Sampler, Samples
@@ -33,22 +35,30 @@ class InkDocument:
         self._context_of: dict[Element, Context] = {}
         self._whole: dict[Element, Piece] = {}
         self._shown: list[Element] = []
-        self._stroke_of: dict[Piece, int] = {}
+        self._chain_of: dict[Piece, int] = {}
         self._collect(root, None, defining=False)
         chains = self._join(self._shown_pieces())
-        if len(chains) > max_strokes:
-            raise InkError(f"{len(chains):,} strokes are more than the limit of {max_strokes:,}")
+        _check_strokes(len(chains), max_strokes)
         # Views may show a trace many times over, or decode a long one for a single point.
-        for pieces in (self._stroke_of, self._whole.values()):
+        for pieces in (self._chain_of, self._whole.values()):
             if (points := sum(len(piece.points) for piece in pieces)) > MAX_POINTS:
                 raise InkError(f"{points:,} points are more than the limit of {MAX_POINTS:,}")
-        self.strokes: list[Stroke] = self._decode(chains)
+        # Overflow makes infinities, which Stroke refuses in its own words.
+        with np.errstate(all="ignore"):
+            ink = self._decode(chains)
+            spans = _spans_in_contact(ink)
+            self._first_strokes = [0, *accumulate(map(len, spans))]
+            _check_strokes(self._first_strokes[-1], max_strokes)
+            self.strokes: list[Stroke] = _settle(
+                [_cut(samples, *span) for samples, touched in zip(ink, spans, strict=True) for span in touched]
+            )
 
     def strokes_in(self, element: Element) -> tuple[int, ...]:
         """Ascending indices of the strokes that a traceGroup or traceView holds or refers to, whole or in part."""
         pieces = Views(self._references, self._whole).pieces(element)
-        found = {self._stroke_of.get(piece, self._stroke_of.get(self._whole[piece.trace])) for piece in pieces}
-        return tuple(sorted(index for index in found if index is not None))
+        found = {self._chain_of.get(piece, self._chain_of.get(self._whole[piece.trace])) for piece in pieces}
+        chains = sorted(chain for chain in found if chain is not None)
+        return tuple(index for chain in chains for index in range(*self._first_strokes[chain : chain + 2]))
 
     def _collect(self, parent: Element, group_context: Context | None, *, defining: bool) -> None:
         """Note every trace with its context, and which traces and views stand outside <definitions>."""
@@ -103,40 +113,54 @@ class InkDocument:
         return list(dict.fromkeys(pieces))
 
     def _join(self, pieces: list[Piece]) -> list[list[Piece]]:
-        """The pieces of each stroke: a continuation trace goes on from the one it names, or else from the last."""
+        """Unbroken chains of pieces: a continuation trace goes on from the one it names, or else from the last."""
         chains: list[list[Piece]] = []
         for piece in pieces:
             index = len(chains)
             if chains and piece.trace.get("continuation") in _CONTINUING:
                 prior = self._references.follow(piece.trace, "priorRef")
                 if prior in self._whole:
-                    index = self._stroke_of.get(self._whole[prior], index)
+                    index = self._chain_of.get(self._whole[prior], index)
                 elif not piece.trace.get("priorRef"):
                     index -= 1
             if index == len(chains):
                 chains.append([])
             chains[index].append(piece)
-            self._stroke_of[piece] = index
+            self._chain_of[piece] = index
         return chains
 
-    def _decode(self, chains: list[list[Piece]]) -> list[Stroke]:
+    def _decode(self, chains: list[list[Piece]]) -> list[Samples]:
         sampler = Sampler(self.root, self._references)
         sampled = cache(lambda trace: sampler.samples(trace, self._context_of[trace]))
-        # Overflow makes infinities, which Stroke refuses in its own words.
-        with np.errstate(all="ignore"):
-            ink = [_splice([(sampled(piece.trace), piece.points) for piece in chain]) for chain in chains]
-            return _settle(ink)
+        return [_splice([_cut(sampled(trace), at.start, at.stop) for trace, at in chain]) for chain in chains]
 
 
-def _splice(parts: Sequence[tuple[Samples, range]]) -> Samples:
-    """The chosen points of each trace, end to end."""
+def _check_strokes(count: int, limit: int) -> None:
+    if count > limit:
+        raise InkError(f"{count:,} strokes are more than the limit of {limit:,}")
 
-    def channel(arrays: Sequence[Floats | None]) -> Floats | None:
-        chosen = [a[points.start : points.stop] for a, (_, points) in zip(arrays, parts, strict=True) if a is not None]
-        return np.concatenate(chosen) if len(chosen) == len(parts) else None
 
-    xy = np.concatenate([samples.xy[points.start : points.stop] for samples, points in parts])
-    return Samples(xy, channel([s.times for s, _ in parts]), channel([s.pressure for s, _ in parts]))
+def _cut(samples: Samples, start: int, stop: int) -> Samples:
+    return Samples._make(None if channel is None else channel[start:stop] for channel in samples)
+
+
+def _splice(parts: Sequence[Samples]) -> Samples:
+    """End to end, with the channels that all of them have."""
+    if len(parts) == 1:
+        return parts[0]
+    channels = zip(*parts, strict=True)
+    return Samples._make(None if any(a is None for a in arrays) else np.concatenate(arrays) for arrays in channels)
+
+
+def _spans_in_contact(ink: list[Samples]) -> list[NDArray[np.intp]]:
+    """For each chain, where each of its strokes starts and stops. A switch that is never on tells nothing."""
+    has_switch = any(samples.contact.any() for samples in ink)
+    return [
+        np.flatnonzero(np.diff(contact, prepend=0, append=0)).reshape(-1, 2)
+        if has_switch and not contact.all()
+        else np.array([[0, len(contact)]])
+        for *_, contact in ink
+    ]
 
 
 def _settle(ink: list[Samples]) -> list[Stroke]:
@@ -147,5 +171,5 @@ def _settle(ink: list[Samples]) -> list[Stroke]:
     hardest = max([1.0, *(samples.pressure.max(initial=0) for samples in ink if samples.pressure is not None)])
     return [
         Stroke(xy, times if clocked else None, None if pressure is None else np.maximum(pressure / hardest, 0))
-        for xy, times, pressure in ink
+        for xy, times, pressure, _ in ink
     ]

@@ -11,6 +11,7 @@ from ..ink import Floats, InkError
 from .channels import MILLIMETRES, MILLISECONDS, read_resolutions, read_trace_format, step_of
 from .contexts import Context
 from .elements import MAX_NESTING, Element, References, fault, number
+from .mappings import affine_of
 from .trace_text import decode_trace, values_per_point
 
 _DEFAULT_FORMAT = '<traceFormat><channel name="X"/><channel name="Y"/></traceFormat>'
@@ -22,6 +23,8 @@ class Samples(NamedTuple):
     xy: Floats
     times: Floats | None
     pressure: Floats | None
+    contact: Floats
+    """1 where the tip touched the surface, and 0 where the trace follows it through the air."""
 
 
 class Sampler:
@@ -36,7 +39,7 @@ class Sampler:
         self._format = cache(read_trace_format)
         self._resolutions = cache(read_resolutions)
         self._sample_rate = cache(_uniform_sample_rate)
-        self._affine = cache(_affine)
+        self._affine = cache(affine_of)
         self._scale = cache(self._axis_scales)
         self._instant = cache(self._timestamp_ms)
 
@@ -45,14 +48,14 @@ class Sampler:
         if trace_format is None:
             fitting = self._wider_formats.get(values_per_point(text), [])
             trace_format = fitting[0] if len(fitting) == 1 else self._default_format
-        columns, channels = self._format(trace_format)
+        columns, channels, names = self._format(trace_format)
         try:
             values = decode_trace(text, columns)
         except InkError as error:
             raise fault(trace, str(error)) from error
         xy = np.empty((len(values["X"]), 2))
         xy[:, 0], xy[:, 1] = values["X"], values["Y"]
-        if (affine := self._affine(context.transform)) is not None:
+        if (affine := self._affine(context.transform, names, self._references)) is not None:
             xy = xy @ affine[:, :2].T + affine[:, 2]
         else:
             xy *= self._scale(trace_format, context.source)
@@ -60,7 +63,8 @@ class Sampler:
             times = self._sampled_times(trace, context, channels["T"], values["T"])
         else:
             times = self._even_times(trace, context, len(xy))
-        return Samples(xy, times, _pressure(channels["F"], values["F"]) if "F" in values else None)
+        pressure = _pressure(channels["F"], values["F"]) if "F" in values else None
+        return Samples(xy, times, pressure, _contact(trace, values))
 
     @cached_property
     def _wider_formats(self) -> dict[int, list[Element]]:
@@ -123,23 +127,16 @@ def _uniform_sample_rate(source: Element | None) -> float | None:
     return None if rate is None or rate.get("uniform") in ("false", "0") else number(rate, "value")
 
 
+def _contact(trace: Element, values: dict[str, Floats]) -> Floats:
+    """The tip switch tells, or else the force, in a trace whose type leaves it open."""
+    if "S" in values:
+        return (values["S"] > 0.5).astype(np.float64)
+    if "F" in values and trace.get("type") == "indeterminate":
+        return (values["F"] > 0).astype(np.float64)
+    return np.ones(len(values["X"]))
+
+
 def _pressure(channel: Element, values: Floats) -> Floats:
     """From 0 to 1 where the channel states its range, and as written where it does not."""
     low, high = number(channel, "min") or 0.0, number(channel, "max")
     return values if high is None or high <= low else np.clip((values - low) / (high - low), 0, 1)
-
-
-def _affine(transform: Element | None) -> Floats | None:
-    """The two rows (a, b, offset) that take X and Y to the canvas; None where they stay as they are."""
-    mapping = None if transform is None else transform.find("{*}mapping")
-    if mapping is None or mapping.get("type", "unknown") in ("identity", "unknown"):
-        return None
-    refusal = fault(mapping, "a canvas transform can be applied only if it is affine, from X and Y to X and Y")
-    for end in ("source", "target"):
-        if [bind.get(end) for bind in mapping.iterfind(f"{{*}}bind[@{end}]")] not in ([], ["X", "Y"]):
-            raise refusal
-    try:
-        rows = np.array(mapping.findtext("{*}affine", "").replace(",", " ").split(), dtype=np.float64)
-        return rows.reshape(2, 3)
-    except ValueError as error:
-        raise refusal from error

@@ -29,6 +29,8 @@ class Columns(NamedTuple):
     """How many values every point should have."""
     total: int
     """How many it may have, with the intermittent channels."""
+    defaults: Mapping[str, str]
+    """What a channel holds until a point gives it a value, where the format says."""
 
 
 def decode_trace(text: str, columns: Columns) -> dict[str, Floats]:
@@ -52,7 +54,10 @@ def _decode_points(points: list[str], columns: Columns) -> dict[str, Floats]:
     rows = [row for row in map(_VALUE.findall, points) if row]
     channels = {}
     for name, place in _usable_places(columns, set(map(len, rows)), len(rows)).items():
-        values = np.array(_integrate(row[place] if place < len(row) else "*" for row in rows))
+        tokens = [row[place] if place < len(row) else "*" for row in rows]
+        if tokens[0] == "*":
+            tokens[0] = columns.defaults.get(name, "*")
+        values = np.array(_integrate(tokens))
         given = np.flatnonzero(~np.isnan(values))
         if len(given) == len(values):
             channels[name] = values

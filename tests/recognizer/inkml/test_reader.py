@@ -38,6 +38,15 @@ def source(channels, **resolutions):
     return f"<inkSource>{channels}<channelProperties>{stated}</channelProperties></inkSource>"
 
 
+def affine(matrix, sources="", targets=""):
+    binds = [f'<bind source="{name}"/>' for name in sources] + [f'<bind target="{name}"/>' for name in targets]
+    return f'<mapping type="affine">{"".join(binds)}<affine>{matrix}</affine></mapping>'
+
+
+def transformed(mapping):
+    return ink(f"<context><canvasTransform>{mapping}</canvasTransform></context><trace>1 2</trace>")
+
+
 class TestValues:
     @pytest.mark.parametrize(
         ("text", "expected"),
@@ -118,6 +127,7 @@ class TestChannels:
             source(trace_format("X", "Y"), X=(100, "cm"), Y=(100, "mm")),
             source(trace_format("X", "Y"), X=(1, "dev"), Y=(10, "dev")),
             source(trace_format("X units='cm'", "Y units='mm'"), X=(0, "cm")),
+            source(trace_format("X units='cm'", "Y units='mm'"), X=(100, "cm")),
         ],
     )
     def test_both_axes_get_one_scale(self, declared):
@@ -128,10 +138,37 @@ class TestChannels:
         in_mm, in_cm = (trace_format(f"X units='{unit}'", f"Y units='{unit}'") for unit in ("mm", "cm"))
         assert points(f"{in_mm}<trace>10 20</trace>{in_cm}<trace>1 2</trace>") == [[[10, 20]]] * 2
 
-    def test_affine_canvas_transform(self):
-        mapping = '<mapping type="affine"><affine>0 -1 100, 2 0 0,</affine></mapping>'
-        body = f"<context><canvasTransform>{mapping}</canvasTransform></context><trace>1 2</trace>"
-        assert points(body) == [[[98, 2]]]
+    @pytest.mark.parametrize(
+        "mapping",
+        [
+            affine("0 -1 100, 2 0 0,"),
+            affine("0 -1 100, 2 0 0, 0 0 1"),
+            affine("1 0 0 0, 0 0 -1 100, 0 2 0 0"),
+            affine("0 2 0, -1 0 100", sources="YX", targets="YX"),
+            '<mapping mappingRef="#m"/>',
+            f'<mapping type="product">{affine("-1 100", "Y", "X")}{affine("2 0", "X", "Y")}'
+            '<mapping type="table"><bind source="T"/><bind target="T"/></mapping></mapping>',
+        ],
+    )
+    def test_affine_canvas_transform(self, mapping):
+        defined = affine("0 -1 100, 2 0 0").replace("<mapping", '<mapping xml:id="m"')
+        context = f"<context>{trace_format(*'TXY')}<canvasTransform>{mapping}</canvasTransform></context>"
+        assert points(f"<definitions>{defined}</definitions>{context}<trace>9 1 2</trace>") == [[[98, 2]]]
+
+    @pytest.mark.parametrize(
+        ("declared", "trace", "expected"),
+        [
+            (trace_format(*"XYS"), "<trace>0 0 F,1 0 T,2 0 T,3 0 F,4 0 T</trace><trace>5 0 F</trace>", [[1, 2], [4]]),
+            (trace_format(*"XY", intermittent=["S default='T'"]), "<trace>0 0,1 0 F,2 0,3 0 T</trace>", [[0], [3]]),
+            (trace_format(*"XYS"), "<trace>0 0 0,1 0 0</trace>", [[0, 1]]),
+            (trace_format(*"XYF"), "<trace type='indeterminate'>0 0 5,1 0 0,2 0 5</trace>", [[0], [2]]),
+            (trace_format(*"XYF"), "<trace>0 0 5,1 0 0,2 0 5</trace>", [[0, 1, 2]]),
+        ],
+    )
+    def test_the_way_through_the_air_is_no_ink(self, declared, trace, expected):
+        document = parse_inkml(ink(f"{declared}<traceGroup>{trace}</traceGroup>"))
+        assert [stroke.xy[:, 0].tolist() for stroke in document.strokes] == expected
+        assert document.strokes_in(document.root[-1]) == tuple(range(len(expected)))
 
     def test_pressure_without_a_range_is_scaled_by_the_hardest(self):
         strokes = read(trace_format("X", "Y", "F") + "<trace>0 0 100</trace><trace>0 0 400</trace>")
@@ -296,7 +333,10 @@ REFUSALS = [
     ),
     (ink('<definitions><trace id="t">1 2</trace></definitions><traceView traceDataRef="t" to="0"/>'), "from 1"),
     (ink(doubling_views(60)), "views expand"),
-    (ink('<context><canvasTransform><mapping type="table"/></canvasTransform></context><trace>1 2</trace>'), "affine"),
+    (transformed('<mapping type="table"/>'), "affine"),
+    (transformed(affine("1 1 0", "XT", "X")), "from X and Y"),
+    (transformed('<mapping mappingRef="#gone"/>'), "no mapping"),
+    (ink(trace_format(*"XYS") + f"<trace>{'0 0 1,0 0 0,' * 100_001}</trace>"), "100,001 strokes"),
 ]
 
 
