@@ -37,6 +37,7 @@ class Nib:
 
     def __init__(self) -> None:
         self._rest = 0.0
+        self._idle_pressure = 0.0
         self._has_pressure = False
         self._down = False
         self._down_by_switch = False
@@ -45,6 +46,8 @@ class Nib:
 
     def approach(self, reading: Reading, pressure_is_new: bool) -> None:
         """Note the first reading after the pen came near. It must be sensed too."""
+        if reading.switch is False and not self._has_pressure:
+            self._idle_pressure = reading.pressure  # A pen without a sensor may report any constant.
         if not self._rest + UP_THRESHOLD < reading.pressure <= HIGHEST_REST:
             return
         if reading.switch is not False:
@@ -84,7 +87,7 @@ class Nib:
 
     def _judge(self, reading: Reading) -> Verdict:
         self._rest = min(self._rest, reading.pressure)
-        self._has_pressure |= reading.pressure > 0
+        self._has_pressure |= reading.pressure != self._idle_pressure
         force = reading.pressure - self._rest
         if reading.switch is False:
             self._down = self._down_by_switch = False

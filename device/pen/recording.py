@@ -15,6 +15,7 @@ from .calibration import UNCALIBRATED, Calibration
 from .contacts import Emit
 from .description import Axis, Description, RawEvent, State
 from .machine import StateMachine
+from .nib import HIGHEST_REST
 from .palm import PalmFilter
 from .recorded_state import state_before
 from .recording_text import EventTable, decode, find_events, parse_events, parse_header
@@ -135,12 +136,21 @@ def _completed(description: Description, events: EventTable) -> Description:
             keys.add(codes.BTN_TOOL_PEN)
         elif keys & codes.WRITING_TOOLS:
             used.add(codes.ABS_PRESSURE)
+    keys |= description.keys - ({codes.BTN_TOUCH} if _is_pressed(description, events) else set())
     axes = {code: axis for code, axis in description.axes.items() if axis.maximum > axis.minimum or code not in used}
     for code in (used - axes.keys()) & set(range(codes.ABS_CNT)):
         values = _values(events, code)
         # Ranges are mostly a power of two, less one.
         axes[code] = Axis(int(values.min(initial=0)), 2 ** int(values.max(initial=1)).bit_length() - 1)
-    return replace(description, keys=description.keys | keys, axes=axes)
+    return replace(description, keys=frozenset(keys), axes=axes)
+
+
+def _is_pressed(description: Description, events: EventTable) -> bool:
+    """Whether a pen's pressure swings more than wear explains. It then writes even if its switch is never sent."""
+    axis, pressures = description.axes.get(codes.ABS_PRESSURE), _values(events, codes.ABS_PRESSURE)
+    if axis is None or not len(pressures) or not description.keys & codes.WRITING_TOOLS:
+        return False
+    return bool(np.ptp(pressures) > HIGHEST_REST * axis.span)
 
 
 def _with_true_axes(recording: Recording) -> Recording:

@@ -87,6 +87,17 @@ def test_a_pen_without_pressure_writes_by_its_switch(axes):
     assert take.samples()[1].pressure == 1
 
 
+@pytest.mark.parametrize("pressure", [5, 30, 100, 1000])
+def test_a_pen_whose_pressure_never_changes_writes_by_its_switch(pressure):
+    take = hovering(p=pressure).frame(touch=1).frame(x=110).frame(touch=0).frame(x=120).frame(touch=1)
+    assert xs(take.samples()) == [[100, 110], [120]]
+
+
+def test_a_recorded_pen_that_never_sends_its_switch_writes_by_its_pressure():
+    assert xs(hovering().press(300, 300, 0, 300).samples()) == [[101, 102], [104]]
+    assert xs(hovering().press(80, 120, 0, 80).samples()) == []
+
+
 def test_pressure_that_starts_after_the_switch_does_not_split_the_stroke():
     assert xs(hovering().frame(touch=1).press(5, 30, 300, 0).samples()) == [[100, 101, 102, 103]]
 
