@@ -324,16 +324,21 @@ def _apply_functions(items: list[Phrase]) -> list[Phrase]:
 
 def _argument_length(function: Phrase, after: list[Phrase]) -> int:
     """How many of the items after `function`, the nearest last, are its argument."""
-    if not after or not starts_operand(after[-1]):
+    count = 2 if _is(nucleus(function), Kind.FUNCTION) and _starts_with_sign(after) else 1
+    if not after or not starts_operand(after[-count]):
         return 0
     if not _is(nucleus(function), Kind.FUNCTION):
         return int(_is_call(function, after[-1]))
     if _is_round(nucleus(after[-1])) and not takes_limits(nucleus(function)):
         return 1
-    count = 1
     while count < len(after) and _extends_argument(function, after[-count - 1 : -count - 3 : -1]):
         count += 1
     return count
+
+
+def _starts_with_sign(after: list[Phrase]) -> bool:
+    """As in cos −x, but not in max − min."""
+    return len(after) > 1 and _is_token(after[-1], "−", "±", "∓") and not _is(nucleus(after[-2]), Kind.FUNCTION)
 
 
 def _extends_argument(function: Phrase, next_two: list[Phrase]) -> bool:
