@@ -7,7 +7,6 @@ import select
 import termios
 import threading
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from time import monotonic
@@ -48,19 +47,14 @@ def parse_link(option: str) -> str:
 
 
 class PlainLink:
-    """Sends formulas in order, whenever the port is there. Only `flush` ever waits.
+    """Sends formulas in order, whenever the port is there. Only `flush` ever waits."""
 
-    `on_change` is called on the link's thread with each new status.
-    """
-
-    def __init__(self, port: str, on_change: Callable[[LinkStatus], None] = lambda status: None) -> None:
+    def __init__(self, port: str) -> None:
         self.port = port
-        self._on_change = on_change
         self._changed = threading.Condition()
         self._lines: deque[bytes] = deque()
         self._sent = 0
         self._trouble: str | None = None
-        self._reported = LinkStatus()
         self._mid_line = False
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._run, name="plain link", daemon=True)
@@ -105,12 +99,12 @@ class PlainLink:
                 with serial.Serial(self.port, BAUD_RATE, exclusive=True) as port:
                     self._serve(port)
             except (OSError, termios.error) as error:
-                self._report(f"{self.port}: {_cause(error)}")
+                self._trouble = f"{self.port}: {_cause(error)}"
                 self._closed.wait(_RETRY_S)
         atexit.unregister(self._close_at_exit)
 
     def _serve(self, port: serial.Serial) -> None:
-        self._report(None)
+        self._trouble = None
         while not self._closed.is_set():
             if not self._lines:
                 _exchange(port, b"")
@@ -119,7 +113,6 @@ class PlainLink:
                     self._lines.popleft()
                     self._sent += 1
                     self._changed.notify_all()
-                self._report(None)
         if self._mid_line:
             port.reset_output_buffer()  # Or closing would wait for a host that is not reading.
             with suppress(BlockingIOError):
@@ -137,15 +130,9 @@ class PlainLink:
             before, left = left, len(unwritten) + port.out_waiting
             if left != before:
                 moved_at = monotonic()
-            self._report(f"{self.port}: the other end is not reading" if monotonic() - moved_at > _STALL_S else None)
+            self._trouble = f"{self.port}: the other end is not reading" if monotonic() - moved_at > _STALL_S else None
         self._mid_line = False
         return True
-
-    def _report(self, trouble: str | None) -> None:
-        self._trouble = trouble
-        if (status := self.status) != self._reported:
-            self._reported = status
-            self._on_change(status)
 
 
 def _exchange(port: serial.Serial, data: bytes) -> int:

@@ -53,15 +53,10 @@ def host(tmp_path):
 
 
 @pytest.fixture
-def statuses():
-    return []
-
-
-@pytest.fixture
-def link(host, statuses, monkeypatch):
+def link(host, monkeypatch):
     monkeypatch.setattr(plain_link, "_RETRY_S", 0.01)
     monkeypatch.setattr(plain_link, "_STALL_S", 0.1)
-    link = PlainLink(str(host.port), statuses.append)
+    link = PlainLink(str(host.port))
     yield link
     link.close()
 
@@ -74,14 +69,14 @@ def test_the_option():
         parse_link("plain:")
 
 
-def test_formulas_wait_for_a_late_port_and_arrive_unchanged_in_order(host, link, statuses):
+def test_formulas_wait_for_a_late_port_and_arrive_unchanged_in_order(host, link):
     assert [link.send(text) for text in ("<mi>π</mi>", "<mn>2</mn>")] == [1, 2]
-    wait_until(lambda: LinkStatus(0, 2, f"{host.port}: No such file or directory") in statuses)
+    wait_until(lambda: link.status == LinkStatus(0, 2, f"{host.port}: No such file or directory"))
     assert not link.flush(0.01)
     host.plug()
     assert host.lines(2) == ["<mi>π</mi>", "<mn>2</mn>"]
     assert link.flush(PATIENCE_S)
-    wait_until(lambda: statuses[-2:] == [LinkStatus(1, 1), LinkStatus(2, 0)])
+    assert link.status == LinkStatus(2, 0)
 
 
 def test_a_line_cut_by_unplugging_is_ended_and_sent_again(host, link):
@@ -156,11 +151,11 @@ def test_a_program_exits_in_mid_line_and_the_next_starts_a_new_one(host):
     host.plug()
     program = f"""
 from nibmath.output.plain_link import PlainLink
-import threading
-stalled = threading.Event()
-link = PlainLink({str(host.port)!r}, lambda status: status.trouble and stalled.set())
+import time
+link = PlainLink({str(host.port)!r})
 link.send("x" * 300_000)
-stalled.wait()
+while not link.status.trouble:
+    time.sleep(0.01)
 """
     subprocess.run([sys.executable, "-c", program], check=True, timeout=PATIENCE_S)
     link = PlainLink(str(host.port))
