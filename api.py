@@ -22,7 +22,7 @@ def recognize(
     *,
     engine: str = DEFAULT_ENGINE,
     precision: str = "fixed",
-    symbols: str | None = None,
+    symbols: str | Iterable[str] | None = None,
     symbol_gap_ms: float = DEFAULT_SYMBOL_GAP_MS,
     profile: Profile | None = None,
     pins: Iterable[Pin] = (),
@@ -35,6 +35,8 @@ def recognize(
     held = checked_pins([pins] if isinstance(pins, Pin) else pins, len(ink))
     if profile is not None:
         _check_profile(profile)
+    if not isinstance(symbols, str | None):
+        symbols = " ".join(symbols)
     with _loading:
         loaded, in_use = _shared_engine(engine, precision, symbols, symbol_gap_ms, profile)
     with in_use:

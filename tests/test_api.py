@@ -53,6 +53,10 @@ def test_a_bad_option_is_named(one_plus_one, option):
         nibmath.recognize(one_plus_one, **{option: "nonesuch"})
 
 
+def test_the_symbols_may_be_a_python_list(one_plus_one):
+    assert nibmath.recognize(one_plus_one, symbols=["|", "+", "sin"]).latex == "|+|"
+
+
 def test_a_path_is_no_profile(one_plus_one):
     with pytest.raises(ValueError, match="must be a Profile"):
         nibmath.recognize(one_plus_one, profile="folder")
