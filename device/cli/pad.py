@@ -13,7 +13,5 @@ def run_pad_command(options: Namespace) -> int:
         link=options.link,
         data=options.data,
         screenshot=options.screenshot,
-        rotation=options.calibration.rotation,
-        mirror=options.calibration.mirror,
-        calibration=options.calibration.matrix,
+        calibration=options.calibration,
     )

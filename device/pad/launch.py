@@ -38,14 +38,11 @@ def run_pad(
     link: str | None,
     data: Path | None,
     screenshot: Path | None,
-    rotation: int = 0,
-    mirror: bool = False,
-    calibration: tuple[float, ...] | None = None,
+    calibration: Calibration,
 ) -> int:
     """Run the pad until it is closed, and return the exit status. It fills `profile`, which the engine follows."""
     try:
-        placing = Calibration(rotation, mirror, calibration)
-        return _run(engine, profile, pen, link, Store(data or default_folder()), screenshot, placing)
+        return _run(engine, profile, pen, link, Store(data or default_folder()), screenshot, calibration)
     except (InkError, LinkError, NoDisplayError, SaveError, StoreError) as error:
         complain(str(error))
         return 1

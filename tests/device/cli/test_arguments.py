@@ -4,6 +4,7 @@ import pytest
 from nibmath import __version__
 from nibmath.device.cli import arguments
 from nibmath.device.pad import launch
+from nibmath.device.pen.calibration import Calibration
 
 
 def test_version(nibmath):
@@ -22,9 +23,7 @@ def test_the_pad_is_the_default_and_gets_its_options(nibmath, monkeypatch, comma
             "link": "plain:l",
             "data": Path("d"),
             "screenshot": Path("s.png"),
-            "rotation": 90,
-            "mirror": True,
-            "calibration": (1, 0, 0.5, 0, 1, 0),
+            "calibration": Calibration(90, True, (1, 0, 0.5, 0, 1, 0)),
         }
     ]
 
