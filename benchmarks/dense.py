@@ -1,17 +1,14 @@
 """Dense beside onnxruntime, on one thread: python -m nibmath.benchmarks.dense"""
 
-import tempfile
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import onnx
-import onnxruntime
 from numpy.typing import NDArray
-from onnxruntime.quantization import quantize_dynamic
 
 from ..kernels import PATHS, Dense
+from .peer_onnx import sessions
 from .timing import best_seconds
 
 # rows, inputs, outputs: first a row to a stroke, then a row to a point or a pair of strokes.
@@ -34,14 +31,7 @@ def peer_calls(
 ) -> dict[str, Callable[[], object]]:
     model = onnx.parser.parse_model(GRAPH.format(inputs=weights.shape[1], outputs=len(weights)))
     model.graph.initializer.extend(map(onnx.numpy_helper.from_array, (weights.T, bias), ("weights", "bias")))
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    with tempfile.TemporaryDirectory() as folder:
-        files = {name: Path(folder, f"{name}.onnx") for name in ("ort-float", "ort-int8")}
-        onnx.save(model, files["ort-float"])
-        quantize_dynamic(files["ort-float"], files["ort-int8"], per_channel=True)
-        sessions = {name: onnxruntime.InferenceSession(file, options) for name, file in files.items()}
-    return {name: partial(session.run, ["y"], {"x": x}) for name, session in sessions.items()}
+    return {name: partial(session.run, ["y"], {"x": x}) for name, session in sessions(model).items()}
 
 
 def main() -> None:

@@ -33,6 +33,7 @@ cdef extern from "dense.h" nogil:
         void (*measure)(const Batch* batch) noexcept nogil
         void (*quantise)(const Batch* batch) noexcept nogil
         ptrdiff_t (*multiply)(const Batch* batch, ptrdiff_t column) noexcept nogil
+        void (*rearrange)(int8_t* weights, ptrdiff_t size) noexcept nogil
     void choose_dense_loops(Path path, DenseLoops* loops)
 
 cdef enum:
@@ -93,7 +94,7 @@ cdef class FixedKernel(DenseKernel):
 
     def __init__(self, const int8_t[:, ::1] weights, const float[::1] scales, const float[::1] bias, Path path):
         self.outputs, self.inputs = weights.shape[0], weights.shape[1]
-        self.loops = DenseLoops(measure_portable, quantise_portable, multiply_portable)
+        self.loops = DenseLoops(measure_portable, quantise_portable, multiply_portable, NULL)
         choose_dense_loops(path, &self.loops)
 
         cdef Py_ssize_t columns = (self.outputs + PANEL - 1) // PANEL * PANEL
@@ -109,6 +110,8 @@ cdef class FixedKernel(DenseKernel):
             sums[column] = pack(
                 &weights[column, 0], self.inputs, packed + (column // PANEL * groups * PANEL + column % PANEL) * GROUP
             )
+        if self.loops.rearrange:
+            self.loops.rearrange(packed, columns * groups * GROUP)
         self.layer.inputs, self.layer.outputs, self.layer.groups = self.inputs, self.outputs, groups
         self.layer.scales, self.layer.bias = floats, floats + columns
         self.layer.weight_sums, self.layer.weights = sums, packed

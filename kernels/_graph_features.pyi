@@ -19,8 +19,7 @@ def describe_marks(
 def describe_pairs(
     outlines: NDArray[np.float64],
     unit: float,
-    likeness: NDArray[np.float32],
-    scaled: NDArray[np.float32],
+    rasters: NDArray[np.float32],
     sizes: NDArray[np.float32],
     pairs: NDArray[np.float32],
 ) -> None: ...

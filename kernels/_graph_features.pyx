@@ -2,11 +2,16 @@
 
 from libc.math cimport copysignf, fabsf, sqrtf
 
+from ._vector cimport total as sum_of, vectorised
+
+import numpy as np
+
 cdef enum:
     _PATH_POINTS = 32
     _PATH_CHANNELS = 8
     _GRID = 8
     _PLANES = 5  # four orientations of the line, and its ends
+    _RASTER = _GRID * _GRID * _PLANES
     _PROBES = 16  # points from which the distance between two marks is taken
     _PAIR_FEATURES = 32
     _SIZE_FEATURES = 8
@@ -18,7 +23,7 @@ cdef enum:
     PROBE = 6
     _OUTLINE = 38
 
-PATH_POINTS, PATH_CHANNELS, RASTER = _PATH_POINTS, _PATH_CHANNELS, _GRID * _GRID * _PLANES
+PATH_POINTS, PATH_CHANNELS, RASTER = _PATH_POINTS, _PATH_CHANNELS, _RASTER
 OUTLINE, PAIR_FEATURES, SIZE_FEATURES = _OUTLINE, _PAIR_FEATURES, _SIZE_FEATURES
 
 # A jump between two strokes gets fewer of the path's points than ink of the same length.
@@ -39,7 +44,7 @@ cdef inline float norm(float x, float y) noexcept nogil:
 
 cdef inline float squash(float x) noexcept nogil:
     """Like a signed logarithm, but cheap, and bounded so that no feature drowns the others in int8."""
-    return copysignf(smaller(2 * sqrtf(sqrtf(1 + 4 * fabsf(x))) - 2, 4), x)
+    return copysignf(smaller(<float>2 * sqrtf(sqrtf(<float>1 + <float>4 * fabsf(x))) - <float>2, 4), x)
 
 
 cdef void splat(float* raster, float x, float y, int plane, float amount) noexcept nogil:
@@ -71,9 +76,9 @@ cdef void draw(const float* xy, int count, int per_stroke, float width, float he
             straight, slanted = fabsf(fabsf(dx) - fabsf(dy)), 1.41421 * smaller(fabsf(dx), fabsf(dy))
             splat(raster, x - dx / 2, y - dy / 2, 0 if fabsf(dx) > fabsf(dy) else 1, straight)
             splat(raster, x - dx / 2, y - dy / 2, 2 if dx * dy > 0 else 3, slanted)
-    for i in range(_GRID * _GRID * _PLANES):
+    for i in range(_RASTER):
         total += raster[i]
-    for i in range(_GRID * _GRID * _PLANES):
+    for i in range(_RASTER):
         raster[i] = sqrtf(raster[i] / total)
 
 
@@ -150,23 +155,8 @@ def describe_marks(
             first = ends[mark]
 
 
-cdef float nearest(const float* a, const float* b) noexcept nogil:
-    cdef float least[_PROBES]
-    cdef float dx, dy, result = 1e30
-    cdef int i, j
-    for j in range(_PROBES):
-        least[j] = result
-    for i in range(_PROBES):
-        for j in range(_PROBES):
-            dx, dy = a[2 * i] - b[2 * j], a[2 * i + 1] - b[2 * j + 1]
-            least[j] = smaller(least[j], dx * dx + dy * dy)
-    for j in range(_PROBES):
-        result = smaller(result, least[j])
-    return sqrtf(result)
-
-
-cdef void describe_pair(const float* a, const float* b, float* out) noexcept nogil:
-    """The first 26 features of mark `b` as seen from `a`."""
+cdef inline void describe_pair(const float* a, const float* b, float* out) noexcept nogil:
+    """The first 26 features of mark `b` as seen from `a`; the first 24 are still to be squashed."""
     cdef float offset[2]
     cdef float span_a, span_b, overlap, distance
     cdef int axis
@@ -186,27 +176,60 @@ cdef void describe_pair(const float* a, const float* b, float* out) noexcept nog
         out[18 + axis] = overlap / span_b
         out[20 + axis] = (span_b - span_a) / smaller(span_a, span_b)
     out[22], out[23] = 2 * out[3] / larger(span_a, span_b), 2 * out[5] / larger(span_a, span_b)
-    for axis in range(24):
-        out[axis] = squash(out[axis])
     distance = norm(offset[0], offset[1]) + 1e-3
     out[24], out[25] = offset[0] / distance, offset[1] / distance
+
+
+cdef vectorised describe_row(const float[:, ::1] outlines, int i, float[:, :, ::1] pairs) noexcept nogil:
+    cdef int j, k
+    for j in range(outlines.shape[0]):
+        describe_pair(&outlines[i, 0], &outlines[j, 0], &pairs[i, j, 0])
+    for j in range(outlines.shape[0]):
+        for k in range(24):
+            pairs[i, j, k] = squash(pairs[i, j, k])
+
+
+cdef vectorised probe_distances(
+    const float* probes, const float* xs, const float* ys, Py_ssize_t count, float* least
+) noexcept nogil:
+    """For each point, the square of its distance to the nearest of the probes."""
+    cdef Py_ssize_t probe, k
+    cdef float x, y
+    for k in range(count):
+        least[k] = 1e30
+    for probe in range(_PROBES):
+        x, y = probes[2 * probe], probes[2 * probe + 1]
+        for k in range(count):
+            least[k] = smaller(least[k], (x - xs[k]) * (x - xs[k]) + (y - ys[k]) * (y - ys[k]))
+
+
+cdef vectorised compare_rasters(const float* a, const float* b, float* likeness) noexcept nogil:
+    cdef float[_RASTER] products
+    cdef Py_ssize_t k
+    for k in range(_RASTER):
+        products[k] = a[k] * b[k]
+    likeness[0] = sum_of(products, _RASTER)
 
 
 def describe_pairs(
     const double[:, ::1] outlines,  # in, in writing order
     double unit,  # in: the formula's scale
-    const float[:, ::1] likeness,  # in: how alike each two marks look, 0..1
-    float[:, ::1] scaled,  # scratch, shaped like `outlines`
+    const float[:, ::1] rasters,  # in
     float[:, ::1] sizes,  # out
     float[:, :, ::1] pairs,  # out
 ):
     cdef int count = outlines.shape[0], i, j, k
-    cdef float width, height, distance
+    cdef float width, height, distance, likeness
     cdef float* out
+    cdef float[:, ::1] scaled = np.empty((count, _OUTLINE), np.float32)
+    cdef float[:, :, ::1] scratch = np.empty((3, count, _PROBES), np.float32)
+    cdef float[:, ::1] xs = scratch[0], ys = scratch[1], least = scratch[2]
     with nogil:
         for i in range(count):
             for k in range(_OUTLINE):
                 scaled[i, k] = max(-1e6, min(1e6, (outlines[i, k] - outlines[0, k % 2]) / unit))
+            for k in range(_PROBES):
+                xs[i, k], ys[i, k] = scaled[i, PROBE + 2 * k], scaled[i, PROBE + 2 * k + 1]
             width, height = scaled[i, HIGH] - scaled[i, LOW], scaled[i, HIGH + 1] - scaled[i, LOW + 1]
             sizes[i, 0], sizes[i, 1] = squash(2 * width) - 1, squash(2 * height) - 1
             sizes[i, 2] = squash(min(outlines[i, LENGTH] / unit, 1e6)) - 1
@@ -214,13 +237,17 @@ def describe_pairs(
             sizes[i, 4] = (width - height) / (width + height + 0.05)
             sizes[i, 5], sizes[i, 6], sizes[i, 7] = outlines[i, STROKES] > 1, outlines[i, STROKES] > 2, 1.0 / count
         for i in range(count):
+            describe_row(scaled, i, pairs)
+            probe_distances(&scaled[i, PROBE], &xs[i, 0], &ys[i, 0], (count - i) * _PROBES, &least[i, 0])
             for j in range(count):
                 out = &pairs[i, j, 0]
-                describe_pair(&scaled[i, 0], &scaled[j, 0], out)
                 if j < i:
-                    out[26], out[27] = pairs[j, i, 26], pairs[j, i, 27]
+                    out[26], out[27], out[31] = pairs[j, i, 26], pairs[j, i, 27], pairs[j, i, 31]
                 else:
-                    distance = nearest(&scaled[i, PROBE], &scaled[j, PROBE])
-                    out[26], out[27] = 2 / (1 + 10 * distance), squash(distance)
+                    distance = least[j, 0]
+                    for k in range(_PROBES):
+                        distance = smaller(distance, least[j, k])
+                    distance = sqrtf(distance)
+                    compare_rasters(&rasters[i, 0], &rasters[j, 0], &likeness)
+                    out[26], out[27], out[31] = 2 / (1 + 10 * distance), squash(distance), 2 * likeness * likeness
                 out[28], out[29], out[30] = squash(j - i) / 2, j - i == 1, j - i == -1
-                out[31] = 2 * likeness[i, j] * likeness[i, j]

@@ -1,124 +1,252 @@
-"""What a network does between its matrix layers. Shapes are trusted: the model file fixes them."""
+"""The steps of a network's forward pass. Shapes are trusted between the matrix layers: the model file fixes them."""
 
-from libc.math cimport expf, logf, sqrtf
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.math cimport INFINITY, sqrtf
+from libc.stdint cimport uintptr_t
 from libc.string cimport memcpy, memset
+
+from ._vector cimport LANES, bits_of, exp, largest, log, odds_against_best, total, vectorised
 
 import numpy as np
 
 cdef enum:
-    HEAD = 32  # the width of an attention head and of an edge; fixed, so that their sums stay in registers
+    HEAD = LANES  # the width of an attention head and of an edge; fixed, so that their sums stay in registers
+    CACHE_LINE = 64
 
 cdef object empty = np.empty, FLOAT32 = np.dtype(np.float32)
 
 
-def normed(const float[:, ::1] x):
+@cython.final
+cdef class Rows:
+    """A float32 matrix. A pass has dozens of small steps, and a NumPy array for each costs more than its arithmetic."""
+
+    def __dealloc__(self):
+        PyMem_Free(self.memory)
+
+    def __iadd__(self, Rows other not None):
+        add(self.values, other.values, self.count * self.width)
+        return self
+
+    def array(self):
+        result = empty((self.count, self.width), FLOAT32)
+        cdef float[:, ::1] out = result
+        memcpy(&out[0, 0], self.values, 4 * self.count * self.width)
+        return result
+
+
+cdef Rows new_rows(Py_ssize_t count, Py_ssize_t width):
+    cdef Rows rows = Rows.__new__(Rows)
+    rows.memory = PyMem_Malloc(4 * count * width + CACHE_LINE)
+    if not rows.memory:
+        raise MemoryError
+    rows.values = <float*>((<uintptr_t>rows.memory + CACHE_LINE) & ~<uintptr_t>(CACHE_LINE - 1))
+    rows.count, rows.width = count, width
+    return rows
+
+
+def rows_of(const float[:, ::1] x):
+    cdef Rows rows = new_rows(x.shape[0], x.shape[1])
+    memcpy(rows.values, &x[0, 0], 4 * rows.count * rows.width)
+    return rows
+
+
+cdef vectorised add(float* x, const float* other, Py_ssize_t size) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(size):
+        x[i] += other[i]
+
+
+@cython.final
+cdef class Layer:
+    """A `Dense`, for `Rows`."""
+
+    def __init__(self, dense):
+        self.kernel = dense.kernel
+
+    def __call__(self, Rows x not None, bint relu=False):
+        if x.width != self.kernel.inputs:
+            raise ValueError(f"x must have {self.kernel.inputs} columns, not {x.width}")
+        cdef Rows out = new_rows(x.count, self.kernel.outputs)
+        with nogil:
+            self.kernel.apply(x.values, x.count, out.values, relu)
+        return out
+
+
+def normed(Rows x not None):
     """Each row divided by its root mean square."""
-    result = empty((x.shape[0], x.shape[1]), FLOAT32)
-    cdef float[:, ::1] out = result
-    cdef Py_ssize_t row, i
-    cdef float total
-    for row in range(x.shape[0]):
-        total = 0
-        for i in range(x.shape[1]):
-            total += x[row, i] * x[row, i]
-        total = 1 / sqrtf(total / x.shape[1] + <float>1e-5)
-        for i in range(x.shape[1]):
-            out[row, i] = x[row, i] * total
-    return result
+    cdef Rows out = new_rows(x.count, x.width)
+    cdef Py_ssize_t row
+    for row in range(x.count):
+        norm_row(x.values + row * x.width, x.width, out.values + row * x.width)
+    return out
+
+
+cdef vectorised norm_row(const float* x, Py_ssize_t width, float* out) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(width):
+        out[i] = x[i] * x[i]
+    cdef float factor = 1 / sqrtf(total(out, width) / width + <float>1e-5)
+    for i in range(width):
+        out[i] = x[i] * factor
 
 
 def log_softmax(const float[:, ::1] x):
     result = empty((x.shape[0], x.shape[1]), FLOAT32)
     cdef float[:, ::1] out = result
-    cdef Py_ssize_t row, i
-    cdef float peak, total
+    cdef Py_ssize_t row
     for row in range(x.shape[0]):
-        peak, total = x[row, 0], 0
-        for i in range(x.shape[1]):
-            peak = max(peak, x[row, i])
-        for i in range(x.shape[1]):
-            total += expf(x[row, i] - peak)
-        peak += logf(total)
-        for i in range(x.shape[1]):
-            out[row, i] = x[row, i] - peak
+        log_softmax_row(&x[row, 0], x.shape[1], &out[row, 0])
     return result
 
 
-def windows(const float[:, ::1] x, Py_ssize_t length):
+cdef void log_softmax_row(const float* x, Py_ssize_t width, float* out) noexcept nogil:
+    _log_softmax_row(x, width, out)  # another module cannot import a function that has several widths
+
+
+cdef vectorised _log_softmax_row(const float* x, Py_ssize_t width, float* out) noexcept nogil:
+    cdef float shift = odds_against_best(x, width, out)
+    cdef Py_ssize_t i
+    shift += log(total(out, width))
+    for i in range(width):
+        out[i] = x[i] - shift
+
+
+def windows(Rows x not None, Py_ssize_t length):
     """The rows are sequences of `length` points. Gives four points around every second one, padded with zeros."""
-    cdef Py_ssize_t channels = x.shape[1], row, first, last
-    result = empty((x.shape[0] // 2, 4 * channels), FLOAT32)
-    cdef float[:, ::1] out = result
-    for row in range(out.shape[0]):
+    cdef Rows out = new_rows(x.count // 2, 4 * x.width)
+    cdef Py_ssize_t row, first, last
+    memset(out.values, 0, 4 * out.count * out.width)
+    for row in range(out.count):
         first, last = 2 * row % length == 0, 4 - ((2 * row + 2) % length == 0)
-        memset(&out[row, 0], 0, 16 * channels)
-        memcpy(&out[row, first * channels], &x[2 * row - 1 + first, 0], 4 * (last - first) * channels)
-    return result
+        memcpy(
+            out.values + (4 * row + first) * x.width,
+            x.values + (2 * row - 1 + first) * x.width,
+            4 * (last - first) * x.width,
+        )
+    return out
 
 
-def attend(const float[:, ::1] qkv, const float[:, ::1] edges, const float[:, ::1] biases, Py_ssize_t layer):
+def beside(Rows left not None, Rows right not None):
+    """Each row of `right`, after an equal share of the rows of `left`."""
+    cdef Py_ssize_t share = left.count // right.count * left.width, row
+    cdef Rows out = new_rows(right.count, share + right.width)
+    for row in range(out.count):
+        memcpy(out.values + row * out.width, left.values + row * share, 4 * share)
+        memcpy(out.values + row * out.width + share, right.values + row * right.width, 4 * right.width)
+    return out
+
+
+def attend(Rows qkv not None, Rows edges not None, Rows biases not None, Py_ssize_t layer):
     """For each mark, every head's weighted sum of the marks' values, and then of the edges to them."""
-    cdef Py_ssize_t count = qkv.shape[0], width = qkv.shape[1] // 3, heads = width // HEAD, head, i, j, k
-    result = empty((count, 2 * width), FLOAT32)
-    cdef float[:, ::1] out = result
-    cdef float[:, ::1] scratch = empty((HEAD + 1, count), FLOAT32)
-    cdef float* keys = &scratch[0, 0]
-    cdef float* weights = &scratch[HEAD, 0]
-    cdef const float* query
-    cdef float peak, total
+    cdef Py_ssize_t count = qkv.count, width = qkv.width // 3, heads = width // HEAD, head
+    cdef Py_ssize_t padded = (count + LANES - 1) // LANES * LANES
+    cdef Rows out = new_rows(count, 2 * width), keys = new_rows(HEAD, padded), weights = new_rows(count, padded)
+    cdef Rows heeded = new_rows(2, padded + 1)
+    memset(keys.values, 0, 4 * HEAD * padded)
     with nogil:
         for head in range(heads):
-            for j in range(count):
-                for k in range(HEAD):
-                    keys[k * count + j] = qkv[j, width + head * HEAD + k] / sqrtf(HEAD)
-            for i in range(count):
-                query = &qkv[i, head * HEAD]
-                for j in range(count):
-                    weights[j] = biases[i * count + j, layer * heads + head]
-                for k in range(0, HEAD, 4):
-                    for j in range(count):
-                        weights[j] += (query[k] * keys[k * count + j] + query[k + 1] * keys[(k + 1) * count + j]) + (
-                            query[k + 2] * keys[(k + 2) * count + j] + query[k + 3] * keys[(k + 3) * count + j]
-                        )
-                peak, total = weights[0], 0
-                for j in range(count):
-                    peak = max(peak, weights[j])
-                for j in range(count):
-                    # Most marks get next to no attention, and leaving them out changes a sum by far less than int8 does.
-                    weights[j] = expf(weights[j] - peak) if weights[j] - peak > -9 else 0
-                    total += weights[j]
-                blend(weights, total, count, &qkv[0, 2 * width + head * HEAD], 3 * width, &out[i, head * HEAD])
-                blend(weights, total, count, &edges[i * count, 0], HEAD, &out[i, width + head * HEAD])
-    return result
+            score_marks(qkv, head * HEAD, keys, weights)
+            weigh_marks(weights, biases, layer * heads + head)
+            gather_messages(qkv, head * HEAD, edges, weights, heeded, out)
+    return out
+
+
+cdef vectorised score_marks(Rows qkv, Py_ssize_t column, Rows keys, Rows scores) noexcept nogil:
+    """scores[i, j] is mark i's query times mark j's key, for the head at `column`."""
+    cdef Py_ssize_t padded = keys.width, i, j, k
+    cdef const float* query
+    cdef float* row
+    cdef int[HEAD + 1] every
+    for k in range(HEAD):
+        every[k] = k
+    every[HEAD] = -1
+    for j in range(qkv.count):
+        for k in range(HEAD):
+            keys.values[k * padded + j] = qkv.values[j * qkv.width + qkv.width // 3 + column + k]
+    for j in range(padded // LANES):
+        for i in range(qkv.count):
+            query, row = qkv.values + i * qkv.width + column, scores.values + i * padded
+            blend(query, every, keys.values + j * LANES, padded, HEAD**-0.5, row + j * LANES)
+
+
+cdef vectorised weigh_marks(Rows scores, Rows biases, Py_ssize_t column) noexcept nogil:
+    """Turns each score, with its bias, into odds against the best of its row."""
+    cdef Py_ssize_t count = scores.count, padded = scores.width, i, j
+    cdef float* row
+    cdef float best
+    for i in range(count):
+        row = scores.values + i * padded
+        for j in range(count):
+            row[j] += biases.values[(i * count + j) * biases.width + column]
+        for j in range(count, padded):
+            row[j] = -INFINITY
+    for i in range(count):
+        row = scores.values + i * padded
+        best = largest(row, padded)
+        for j in range(padded):
+            # Most marks get next to no attention, and leaving them out changes a sum by far less than int8 does.
+            row[j] = exp(row[j] - best) if row[j] - best > <float>-9 else 0
+
+
+cdef vectorised gather_messages(
+    Rows qkv, Py_ssize_t column, Rows edges, Rows weights, Rows heeded, Rows out
+) noexcept nogil:
+    cdef Py_ssize_t count = qkv.count, width = qkv.width // 3, found, i, j
+    cdef float* odds = heeded.values
+    cdef int* marks = <int*>heeded.values + heeded.width
+    cdef const float* row
+    cdef float* message
+    cdef float share
+    for i in range(count):
+        row, message, found = weights.values + i * weights.width, out.values + i * out.width + column, 0
+        for j in range(count):
+            odds[found], marks[found] = row[j], j
+            found += bits_of(row[j]) != 0
+        while found % 4:
+            odds[found], marks[found], found = 0, 0, found + 1
+        marks[found], share = -1, <float>1 / total(row, weights.width)
+        blend(odds, marks, qkv.values + 2 * width + column, qkv.width, share, message)
+        blend(odds, marks, edges.values + i * count * HEAD, HEAD, share, message + width)
 
 
 cdef inline void blend(
-    const float* weights, float total, Py_ssize_t count, const float* rows, Py_ssize_t stride, float* out
+    const float* weights, const int* which, const float* rows, Py_ssize_t stride, float factor, float* out
 ) noexcept nogil:
-    cdef float[HEAD] sums
-    cdef Py_ssize_t j, k
-    for k in range(HEAD):
+    """`factor` times the weighted sum of rows of LANES values. `which` lists them, in fours, and ends with -1."""
+    cdef float[LANES] sums
+    cdef const float* a
+    cdef const float* b
+    cdef const float* c
+    cdef const float* d
+    cdef Py_ssize_t k
+    for k in range(LANES):
         sums[k] = 0
-    for j in range(count):
-        if weights[j] != 0:
-            for k in range(HEAD):
-                sums[k] += weights[j] * rows[j * stride + k]
-    total = 1 / total
-    for k in range(HEAD):
-        out[k] = sums[k] * total
+    while which[0] >= 0:  # GCC fuses the passes of a counted loop, and then finds no vectors in them
+        a, b = rows + which[0] * stride, rows + which[1] * stride
+        c, d = rows + which[2] * stride, rows + which[3] * stride
+        for k in range(LANES):
+            sums[k] += (weights[0] * a[k] + weights[1] * b[k]) + (weights[2] * c[k] + weights[3] * d[k])
+        weights, which = weights + 4, which + 4
+    for k in range(LANES):
+        out[k] = sums[k] * factor
 
 
-def join_ends(const float[:, ::1] ends, float[:, ::1] pairs):
+def join_ends(Rows ends not None, Rows pairs not None):
     """With `ends` as four blocks a, b, c, d: pairs[i, j] = relu(pairs[i, j] + a[i] + b[j] + c[i] * d[j])."""
-    cdef Py_ssize_t count = ends.shape[0], width = pairs.shape[1], i, j, k
+    with nogil:
+        join(ends.values, ends.count, pairs.width, pairs.values)
+
+
+cdef vectorised join(const float* ends, Py_ssize_t count, Py_ssize_t width, float* pair) noexcept nogil:
     cdef const float* first
     cdef const float* second
-    cdef float* pair
-    with nogil:
-        for i in range(count):
-            for j in range(count):
-                first, second, pair = &ends[i, 0], &ends[j, 0], &pairs[i * count + j, 0]
-                for k in range(width):
-                    pair[k] = max(
-                        pair[k] + first[k] + second[width + k] + first[2 * width + k] * second[3 * width + k], <float>0
-                    )
+    cdef Py_ssize_t i, j, k
+    for i in range(count):
+        for j in range(count):
+            first, second = ends + 4 * i * width, ends + 4 * j * width
+            for k in range(width):
+                pair[k] = max(
+                    pair[k] + first[k] + second[width + k] + first[2 * width + k] * second[3 * width + k], <float>0
+                )
+            pair += width

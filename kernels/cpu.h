@@ -1,6 +1,6 @@
 /* Which vector instructions can be compiled here, and which of them the running CPU has.
  *
- * A function marked AVX2, AVX512 or NEON may use those instructions, and nothing else may.
+ * A function marked AVX2, AVX512, NEON or EVERY_WIDTH may use those instructions, and nothing else may.
  */
 #ifndef NIBMATH_CPU_H
 #define NIBMATH_CPU_H
@@ -12,6 +12,13 @@
 /* Arrays of vectors stay in registers only if every loop over them is unrolled. */
 #define UNROLLED _Pragma("GCC unroll 8")
 #define INLINED static inline __attribute__((always_inline))
+
+/* Plain loops, compiled for each vector width; the loader picks one. On arm64 they get NEON without this. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define EVERY_WIDTH __attribute__((target_clones("avx512f", "avx2", "default"), flatten))
+#else
+#define EVERY_WIDTH
+#endif
 
 typedef enum { PATH_PORTABLE, PATH_NEON, PATH_AVX2, PATH_AVX512 } Path;
 

@@ -1,7 +1,8 @@
 /* The inner loops of the int8 matrix kernel. _dense.pyx has the algorithm, and the portable form of each loop. */
 #include "cpu.h"
 
-/* Packed weights are [panel][group][PANEL outputs][GROUP inputs]. A quantised row may be overrun by ROW_SLACK bytes. */
+/* Packed weights are [panel][group][PANEL outputs][GROUP inputs], unless a path rearranges them. A quantised row may be
+ * overrun by ROW_SLACK bytes. */
 enum { PANEL = 16, GROUP = 4, ROW_SLACK = 16 };
 
 /* Adding this to a small float rounds it, to nearest even, into the low byte of its bits. */
@@ -27,6 +28,7 @@ typedef struct {
     void (*quantise)(const Batch *batch); /* x and factors to quantised */
     /* Fills some columns of out, from `column` on, and returns how many. */
     ptrdiff_t (*multiply)(const Batch *batch, ptrdiff_t column);
+    void (*rearrange)(int8_t *weights, ptrdiff_t size); /* once, if it is not NULL */
 } DenseLoops;
 
 #if defined(AVX2) || defined(NEON)
@@ -35,8 +37,8 @@ typedef struct {
     do {                                                                                         \
         ptrdiff_t row = 0;                                                                       \
         for (; row + tallest <= b.rows; row += tallest) tile(&b, row, column, tallest, vectors); \
-        for (; tallest > 2 && row + 2 <= b.rows; row += 2) tile(&b, row, column, 2, vectors);    \
-        if (row < b.rows) tile(&b, row, column, 1, vectors);                                     \
+        UNROLLED for (int rest = 1; rest < tallest; rest++)                                      \
+            if (row + rest == b.rows) tile(&b, row, column, rest, vectors);                      \
     } while (0)
 
 INLINED const int8_t *weights_at(const Batch *b, ptrdiff_t column) {
@@ -224,9 +226,17 @@ NEON static void quantise_neon(const Batch *batch) {
     }
 }
 
+/* For each eight outputs of a group: their inputs 0 and 1, and then their inputs 2 and 3. */
+NEON static void rearrange_neon(int8_t *weights, ptrdiff_t size) {
+    for (int16_t *at = (int16_t *)weights; size; size -= 32, at += 16) {
+        int16x8x2_t halves = vld2q_s16(at);
+        vst1q_s16(at, halves.val[0]), vst1q_s16(at + 8, halves.val[1]);
+    }
+}
+
 /* Adds one group of x times its weights. Two products of 127 * 127 fit in 16 bits, so sixteen take only smull, smlal
- * and sadalp. Each `w` has eight outputs' inputs 0 and 1, then 2 and 3, so a lane ends as one output's sum. */
-NEON INLINED void add_group_neon(int32x4_t *sums, const int16x8x2_t *w, const int8_t *x, int vectors) {
+ * and sadalp. As the weights are arranged, a lane ends as one output's sum. */
+NEON INLINED void add_group_neon(int32x4_t *sums, const int8x16_t *w, const int8_t *x, int vectors) {
 #ifdef __aarch64__
     int16x8x2_t pairs = vld2q_dup_s16((const int16_t *)x);
     int8x16_t x01 = (int8x16_t)pairs.val[0], x23 = (int8x16_t)pairs.val[1];
@@ -235,7 +245,7 @@ NEON INLINED void add_group_neon(int32x4_t *sums, const int16x8x2_t *w, const in
     int8x8_t x01 = (int8x8_t)pairs.val[0], x23 = (int8x8_t)pairs.val[1];
 #endif
     UNROLLED for (int v = 0; v < vectors; v += 2) {
-        int8x16_t w01 = (int8x16_t)w[v / 2].val[0], w23 = (int8x16_t)w[v / 2].val[1];
+        int8x16_t w01 = w[v], w23 = w[v + 1];
 #ifdef __aarch64__
         int16x8_t low = vmull_s8(vget_low_s8(w01), vget_low_s8(x01)), high = vmull_high_s8(w01, x01);
         sums[v] = vpadalq_s16(sums[v], vmlal_s8(low, vget_low_s8(w23), vget_low_s8(x23)));
@@ -249,13 +259,14 @@ NEON INLINED void add_group_neon(int32x4_t *sums, const int16x8x2_t *w, const in
 }
 
 NEON INLINED void tile_neon(const Batch *b, ptrdiff_t row, ptrdiff_t column, int rows, int vectors) {
-    const int8_t *weights = weights_at(b, column), *x = b->quantised + row * b->groups * GROUP;
+    const int8_t *weights = weights_at(b, column), *x[4];
     int32x4_t sums[4][4];
+    UNROLLED for (int r = 0; r < rows; r++) x[r] = b->quantised + (row + r) * b->groups * GROUP;
     UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < vectors; v++) sums[r][v] = vdupq_n_s32(0);
-    for (ptrdiff_t left = b->groups; left; left--, weights += PANEL * GROUP, x += GROUP) {
-        int16x8x2_t w[2];
-        UNROLLED for (int v = 0; v < vectors; v += 2) w[v / 2] = vld2q_s16((const int16_t *)(weights + 16 * v));
-        UNROLLED for (int r = 0; r < rows; r++) add_group_neon(sums[r], w, x + r * b->groups * GROUP, vectors);
+    for (ptrdiff_t left = b->groups; left; left--, weights += PANEL * GROUP) {
+        int8x16_t w[4];
+        UNROLLED for (int v = 0; v < vectors; v++) w[v] = vld1q_s8(weights + 16 * v);
+        UNROLLED for (int r = 0; r < rows; r++) add_group_neon(sums[r], w, x[r], vectors), x[r] += GROUP;
     }
     UNROLLED for (int v = 0; v < vectors; v++) {
         ptrdiff_t at = column + 4 * v;
@@ -284,6 +295,6 @@ static inline void choose_dense_loops(Path path, DenseLoops *loops) {
     if (path == PATH_AVX512) *loops = (DenseLoops){measure_avx512, quantise_avx512, multiply_avx512};
 #endif
 #ifdef NEON
-    if (path == PATH_NEON) *loops = (DenseLoops){measure_neon, quantise_neon, multiply_neon};
+    if (path == PATH_NEON) *loops = (DenseLoops){measure_neon, quantise_neon, multiply_neon, rearrange_neon};
 #endif
 }

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels._graph_trees import best_trees, link_gains
+from ...kernels._graph_groups import Affinity, owners_of
+from ...kernels._graph_labels import Census, class_scores, likeliest_labellings, softmax, totals, weighed
+from ...kernels._graph_trees import best_trees, link_gains, steered, tree_gain
 from ...recognizer.alphabet import ACCENTS, BAR, GLYPHS, ROOT, TWINS, Role
 from ...recognizer.graph.features import Singles
 from ...recognizer.graph.network import Reader, Scores
 from ...recognizer.graph.outputs import SHAPES, Link
 from ...recognizer.ink import Floats, Stroke
-from .grouping import Group, Grouper, owners_of
-from .labellings import distinct_letters, likeliest_labellings, unmatched_brackets
-from .language import CONTEXT, Ints, LanguageModel, token_windows
+from .grouping import Group, Grouper
+from .language import Ints, LanguageModel, token_windows
 from .tree import Tree
 
 EVIDENCE = (
@@ -30,7 +31,8 @@ EVIDENCE = (
 """A reading's score is a weighted sum of these."""
 
 IMPOSSIBLE = -1000.0
-_MOST_TREES, _TREE_BEAM, _TREE_MARGIN = 4, 16, 9.0
+_MOST_TREES, _TREE_MARGIN = 4, 9.0
+_LABELLING_MARGIN = 7.0
 _MOST_REGROUPINGS, _REGROUPING_MARGIN = 3, 3.0
 _SYMBOL_SHARE = 0.6
 """The symbol network's say in the links, beside the stroke network's."""
@@ -50,6 +52,7 @@ def _may_have(shape: str, link: Link) -> bool:
 
 _MAY_HAVE = np.array([[_may_have(shape, link) for link in Link] for shape in SHAPES], np.float32)
 _CANNOT_HAVE = np.ascontiguousarray((1 - _MAY_HAVE.T) * np.float32(IMPOSSIBLE))
+_ROLES = [GLYPHS[shape].role for shape in SHAPES]
 
 
 class Hypotheses(NamedTuple):
@@ -59,10 +62,14 @@ class Hypotheses(NamedTuple):
     tree: Tree
     class_scores: Singles
     """[symbol, class], by the networks alone."""
+    class_chances: Singles
     labellings: Ints
     evidence: Floats
     """[labelling, EVIDENCE]"""
     scores: Floats
+
+    def best_score(self) -> float:
+        return float(max(self.scores.tolist()))
 
 
 class Givens(NamedTuple):
@@ -79,17 +86,23 @@ class Decoder:
     def __init__(self, strokes: Reader, symbols: Reader, language: LanguageModel, weights: Floats) -> None:
         self._strokes, self._symbols, self._language, self._weights = strokes, symbols, language, weights
         self._symbol_weight, self._stroke_weight, self._link_weight = weights[:3].tolist()
+        self._census = Census(
+            is_letter=[role is Role.LETTER for role in _ROLES],
+            is_fence=[role is Role.FENCE for role in _ROLES],
+            opens=[(role is Role.OPEN) - (role is Role.CLOSE) for role in _ROLES],
+        )
 
     def hypotheses(self, strokes: Sequence[Stroke], givens: Givens) -> list[Hypotheses]:
         """Starts from the stroke network's grouping, and tries a few regroupings where either network has doubts."""
         for reader in (self._strokes, self._symbols):
-            reader.keep_only(strokes)
+            reader.make_room(len(strokes))
         by_stroke = self._strokes.scores([(stroke,) for stroke in strokes])
-        grouper = Grouper(by_stroke.same, givens.groups)
+        affinity = Affinity(by_stroke.same)
+        grouper = Grouper(affinity, givens.groups)
 
         def read(groups: list[Group]) -> tuple[list[Hypotheses], list[float]]:
-            by_symbol = self._symbols.scores([tuple(strokes[index] for index in group) for group in groups])
-            return self._weigh(groups, by_stroke, by_symbol, grouper, givens), by_symbol.classes[:, -1].tolist()
+            by_symbol = self._symbols.scores([tuple(map(strokes.__getitem__, group)) for group in groups])
+            return self._weigh(groups, by_stroke, by_symbol, affinity, givens), by_symbol.classes[:, -1].tolist()
 
         groups = grouper.likeliest()
         found, broken = read(groups)
@@ -107,62 +120,36 @@ class Decoder:
         return found
 
     def _weigh(
-        self, groups: list[Group], by_stroke: Scores, by_symbol: Scores, grouper: Grouper, givens: Givens
+        self, groups: list[Group], by_stroke: Scores, by_symbol: Scores, affinity: Affinity, givens: Givens
     ) -> list[Hypotheses]:
-        count, owners = len(groups), owners_of(groups)
-        every = np.arange(count)
-        members = (owners == every[:, None]).astype(np.float32)
-        stroke_classes = members @ by_stroke.classes[:, :-1] / members.sum(axis=1, keepdims=True)
-        wholeness = np.log1p(np.float32(1e-6) - np.exp(by_symbol.classes[:, -1:]))
-        symbol_classes = by_symbol.classes[:, :-1] - wholeness
-        bias = np.array([givens.class_bias(group) for group in groups])
-        classes = self._symbol_weight * symbol_classes + self._stroke_weight * stroke_classes + bias
+        count, owners, biases = len(groups), owners_of(groups), [*map(givens.class_bias, groups)]
+        class_weights = self._symbol_weight, self._stroke_weight
+        tables, wholeness = class_scores(by_symbol.classes, by_stroke.classes, groups, biases, class_weights)
+        terms, classes, grouping = tables[:3], tables[3], affinity.log_probability(owners)
+        chances = softmax(classes)
 
-        stroke_gains, stroke_constant = link_gains(by_stroke.link_odds, owners, count)
-        symbol_gains, symbol_constant = link_gains(by_symbol.link_odds, every, count)
-        gains = _SYMBOL_SHARE * symbol_gains + (1 - _SYMBOL_SHARE) * stroke_gains
-        constant = _SYMBOL_SHARE * symbol_constant + (1 - _SYMBOL_SHARE) * stroke_constant
-        steered = self._steered(gains, classes, groups, owners, givens)
-        options, tree_scores = best_trees(steered, _SLOTS, _TREE_BEAM, _TREE_MARGIN)
-        shared = grouper.log_probability(owners), float(wholeness.sum()), count
-
-        parts, windows = [], []
-        for chosen, behind in zip(options[:_MOST_TREES], (tree_scores[0] - tree_scores).tolist(), strict=False):
-            parents, links = np.divmod(chosen, len(Link))
-            fitting = np.zeros((count + 1, len(Link)), np.float32)
-            fitting[parents, links] = 1
-            fitting_classes = classes + fitting[:-1] @ _CANNOT_HAVE
-            labellings = likeliest_labellings(fitting_classes, max(1.0, 7.0 - behind * self._link_weight))
-            tree = Tree([parent if parent < count else -1 for parent in parents.tolist()], links.tolist())
-            evidence = np.empty((len(labellings), len(EVIDENCE)))
-            evidence[:, 0] = symbol_classes[every, labellings].sum(axis=1)
-            evidence[:, 1] = stroke_classes[every, labellings].sum(axis=1)
-            evidence[:, 2:6] = gains[every, chosen].sum() + constant, *shared
-            evidence[:, 7], evidence[:, 8] = distinct_letters(labellings), unmatched_brackets(labellings)
-            windows.append(token_windows(tree, labellings))
-            parts.append((tree, labellings, evidence))
-
-        language = self._language.log_probabilities(np.concatenate([part.reshape(-1, CONTEXT + 1) for part in windows]))
-        result, start = [], 0
-        for (tree, labellings, evidence), part in zip(parts, windows, strict=True):
-            end = start + part.shape[0] * part.shape[1]
-            evidence[:, 6], start = language[start:end].reshape(part.shape[:2]).sum(axis=1), end
-            scores = evidence @ self._weights + bias[every, labellings].sum(axis=1)
-            result.append(Hypotheses(groups, tree, classes, labellings, evidence, scores))
-        return result
-
-    def _steered(self, gains: Singles, classes: Singles, groups: list[Group], owners: Ints, givens: Givens) -> Singles:
-        """The gains, less what it costs to read a parent as a symbol that can have the link, and with pins enforced."""
-        chances = np.exp(classes - classes.max(axis=1, keepdims=True)) @ _MAY_HAVE
-        steered = gains.copy()
-        costs = np.log(chances / chances[:, :1] + np.float32(1e-30)) / np.float32(self._link_weight)
-        steered[:, :-1] += costs.reshape(-1)
+        gains = np.zeros((count, count * len(Link) + 1), np.float32)
+        constant = link_gains(by_symbol.link_odds, np.arange(count), _SYMBOL_SHARE, gains)
+        constant += link_gains(by_stroke.link_odds, owners, 1 - _SYMBOL_SHARE, gains)
+        guide = steered(gains, chances, _MAY_HAVE, 1 / self._link_weight)
         for group, (stroke, link) in givens.anchors.items():
             child, option = owners[group[0]], owners[stroke] * len(Link) + link if stroke >= 0 else -1
-            steered[child] = IMPOSSIBLE
-            steered[child, option] = 0
-        return steered
+            guide[child] = IMPOSSIBLE
+            guide[child, option] = 0
+        trees = best_trees(guide, _SLOTS, _MOST_TREES, _TREE_MARGIN)
+
+        found, best_gain = [], trees[0][2]
+        for parents, links, gain in trees:
+            tree, margin = Tree(parents, links), max(1.0, _LABELLING_MARGIN - (best_gain - gain) * self._link_weight)
+            labellings = likeliest_labellings(classes, parents, links, _CANNOT_HAVE, margin)
+            symbol_classes, stroke_classes, bias = totals(terms, labellings)
+            linking = tree_gain(gains, parents, links) + constant
+            language = self._language.log_probabilities(token_windows(tree, labellings))
+            columns = symbol_classes, stroke_classes, linking, grouping, wholeness, count, language
+            evidence, scores = weighed((*columns, *self._census(labellings)), self._weights, bias)
+            found.append(Hypotheses(groups, tree, classes, chances, labellings, evidence, scores))
+        return found
 
 
 def _best_score(found: list[Hypotheses]) -> float:
-    return max(float(hypotheses.scores.max()) for hypotheses in found)
+    return max(map(Hypotheses.best_score, found))

@@ -42,6 +42,7 @@ class GraphEngine:
         self._network, self._calibration = Network(symbols, precision), decoder["calibration"]
         readers = Reader(Network(strokes, precision)), Reader(self._network)
         self._decoder = Decoder(*readers, LanguageModel(language, precision), decoder["weights"])
+        self._usual_texts = [next((t for t in TWINS.get(s, (s,)) if t in allowed), None) for s in SHAPES]
         self._profile = profile
         self._learned: tuple[tuple[Lesson, ...], Hand | None] = ((), None)
 
@@ -57,7 +58,7 @@ class GraphEngine:
         for group, text, classes, chance in zip(best.groups, texts, *posterior.symbols(), strict=True):
             taught = hand.candidate(tuple(strokes[index] for index in group)) if hand else []
             symbols.append(Symbol(text, group, self._candidates(text, classes, taught), chance))
-        confidence = 1 / (1 + math.exp(min(-posterior.signs_of_being_right() @ self._calibration, 50)))
+        confidence = 1 / (1 + math.exp(min(-posterior.signs_of_being_right().dot(self._calibration), 50)))
         return Reading(best.tree.row(symbols), confidence, partial(self._alternatives, posterior, strokes, pinned))
 
     def posterior(self, strokes: Sequence[Stroke], pins: Sequence[Pin] = ()) -> Posterior:
@@ -85,13 +86,12 @@ class GraphEngine:
         texts = characters(
             [SHAPES[label] for label in labels.tolist()], found.tree, found.groups, strokes, self._allowed
         )
-        return [pinned.get(group, text) for group, text in zip(found.groups, texts, strict=True)]
+        return [*map(pinned.get, found.groups, texts)]
 
     def _candidates(self, text: str, classes: list[int], taught: list[str]) -> tuple[str, ...]:
         """The text, the two likeliest shapes, the text's twins, and then the other shapes."""
-        shapes = (SHAPES[number] for number in classes)
-        rivals = [next((t for t in TWINS.get(s, (s,)) if t in self._allowed), text) for s in shapes]
-        twins = (twin for twin in TWINS.get(text, ()) if twin in self._allowed)
+        rivals = [self._usual_texts[number] or text for number in classes]
+        twins = filter(self._allowed.__contains__, TWINS.get(text, ()))
         return tuple(dict.fromkeys([text, *rivals[:2], *taught, *twins, *rivals]))
 
     def _alternatives(

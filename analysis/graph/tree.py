@@ -1,16 +1,16 @@
 """A tree of links over numbered symbols, and the layout that it stands for."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from ...recognizer.graph.outputs import Link
 from ..layout import MAX_NESTING, Node, Place, Row, Symbol, Table
 
-_PLACES = {Link[place.name]: place for place in Place}
+_PLACES: dict[int, Place] = {Link[place.name]: place for place in Place}
 # The order in which a symbol's links are read.
-_READING_ORDER = (Link.ABOVE, Link.INSIDE, Link.BELOW, Link.SUB, Link.SUP, Link.RIGHT, Link.NEXT_CELL, Link.NEXT_LINE)
-_TURNS = [_READING_ORDER.index(link) for link in Link]
+READING_ORDER = (Link.ABOVE, Link.INSIDE, Link.BELOW, Link.SUB, Link.SUP, Link.RIGHT, Link.NEXT_CELL, Link.NEXT_LINE)
+_TURNS = [READING_ORDER.index(link) for link in Link]
 
 
 class Tree(NamedTuple):
@@ -21,8 +21,9 @@ class Tree(NamedTuple):
     def children(self) -> list[dict[int, int]]:
         """For each symbol its child by each link, in reading order. An extra last entry holds the first symbol."""
         children: list[dict[int, int]] = [{} for _ in range(len(self.parents) + 1)]
-        for child in sorted(range(len(self.parents)), key=lambda child: _TURNS[self.links[child]]):
-            children[self.parents[child]][self.links[child]] = child
+        turns = map(_TURNS.__getitem__, self.links)
+        for _, child, parent, link in sorted(zip(turns, count(), self.parents, self.links, strict=False)):
+            children[parent][link] = child
         return children
 
     def row(self, symbols: Sequence[Symbol]) -> Row:
@@ -58,8 +59,8 @@ class _Layout(NamedTuple):
             if link == Link.INSIDE and not node.is_root:
                 beside = self.block(child, depth, fenced=True)
             elif link in _PLACES:
-                node.attached[_PLACES[Link(link)]] = self.block(child, depth, fenced=False)
-        return [*_with_primes_on_the_row(node), *beside]
+                node.attached[_PLACES[link]] = self.block(child, depth, fenced=False)
+        return [*_with_primes_on_the_row(node), *beside] if node.attached else [node, *beside]
 
     def _descendants(self, head: int) -> Iterator[int]:
         waiting = [head]

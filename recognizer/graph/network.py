@@ -1,13 +1,15 @@
 """The mark-graph network on the fixed-point kernels. training/graph/network.py is its PyTorch original."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...kernels import resample
 from ...kernels._graph_trees import link_odds
-from ...kernels._layers import attend, join_ends, log_softmax, normed, windows
+from ...kernels._layers import Layer, Rows, attend, beside, join_ends, log_softmax, normed, rows_of, windows
 from ..ink import Floats, Stroke
 from ..weights import Arrays, dense_layers
 from .features import (
@@ -29,12 +31,12 @@ class Scores(NamedTuple):
     """[mark, class] log-probabilities; the last class is "not one whole symbol"."""
     link_odds: Singles
     same: Singles
-    """[mark, mark] log-odds of belonging to one symbol."""
+    """[mark, mark]; with its transpose, the log-odds of belonging to one symbol."""
 
 
 class Network:
     def __init__(self, arrays: Arrays, precision: str) -> None:
-        self._dense = dense_layers(arrays, precision)
+        self._dense = {name: Layer(dense) for name, dense in dense_layers(arrays, precision).items()}
         self._convolutions = [layer for name, layer in self._dense.items() if name.startswith("shape.path.")]
         self._layers = [
             [self._dense[name.replace("qkv", part)] for part in ("qkv", "out", "up", "down")]
@@ -45,31 +47,32 @@ class Network:
     def embed(self, marks: Sequence[Mark]) -> tuple[Singles, Marks]:
         """Each mark's shape, whatever its size and neighbours, and the features that it came from."""
         ink = np.array([resample(stroke.xy, STROKE_POINTS) for mark in marks for stroke in mark])
-        described = describe_marks(ink, np.array([len(mark) for mark in marks], np.int64).cumsum())
+        described = describe_marks(ink, np.array([*accumulate(map(len, marks))], np.int64))
         return self.shapes(described), described
 
     def shapes(self, marks: Marks) -> Singles:
-        x = marks.paths.reshape(-1, PATH_CHANNELS)
+        dense, x = self._dense, rows_of(marks.paths.reshape(-1, PATH_CHANNELS))
         for depth, convolution in enumerate(self._convolutions):
             x = convolution(windows(x, PATH_POINTS >> depth), relu=True)
-        picture = self._dense["shape.picture"](marks.rasters * np.float32(8), relu=True)
-        both = np.concatenate([x.reshape(len(picture), -1), picture], axis=1)
-        return normed(self._dense["shape.out"](self._dense["shape.mix"](both, relu=True)))
+        picture = dense["shape.picture"](rows_of(marks.rasters * 8), relu=True)
+        return normed(dense["shape.out"](dense["shape.mix"](beside(x, picture), relu=True))).array()
 
     def logits(self, shapes: Singles, sizes: Singles, pairs: Singles) -> tuple[Singles, Singles, Singles]:
         dense, count = self._dense, len(shapes)
-        x = shapes + dense["size"](sizes)
-        geometry = dense["edge_in"](pairs.reshape(-1, PAIR_FEATURES), relu=True)
-        edges = dense["edge_out"](geometry, relu=True)
-        biases = dense["bias"](edges)
+        x, pair = rows_of(shapes), dense["edge_in"](rows_of(pairs.reshape(-1, PAIR_FEATURES)), relu=True)
+        x += dense["size"](rows_of(sizes))
+        x = self._in_context(x, edges=dense["edge_out"](pair, relu=True))
+        pair = dense["between"](pair)
+        join_ends(dense["ends"](x), pair)
+        pair = dense["pair_out"](dense["pair_mid"](pair, relu=True))
+        return dense["label"](x).array(), dense["alone"](x).array(), pair.array().reshape(count, count, -1)
+
+    def _in_context(self, x: Rows, edges: Rows) -> Rows:
+        biases = self._dense["bias"](edges)
         for number, (qkv, out, up, down) in enumerate(self._layers):
             x += out(attend(qkv(normed(x)), edges, biases, number))
             x += down(up(normed(x), relu=True))
-        x = normed(x)
-        between = dense["between"](geometry)
-        join_ends(dense["ends"](x), between)
-        pair = dense["pair_out"](dense["pair_mid"](between, relu=True))
-        return dense["label"](x), dense["alone"](x), pair.reshape(count, count, -1)
+        return normed(x)
 
 
 class Reader:
@@ -79,17 +82,21 @@ class Reader:
         self._network = network
         self._seen: dict[Mark, tuple[Singles, Singles, Floats]] = {}
 
-    def keep_only(self, strokes: Sequence[Stroke]) -> None:
-        """Forget marks with other strokes, and all of them once they far outnumber the strokes."""
-        current = set(strokes)
-        kept = {mark: seen for mark, seen in self._seen.items() if current.issuperset(mark)}
-        self._seen = kept if len(kept) <= 8 * len(strokes) else {}
+    def make_room(self, strokes: int) -> None:
+        """Forgets the marks once they far outnumber the strokes of the formula."""
+        if len(self._seen) > 8 * strokes:
+            self._seen.clear()
 
     def scores(self, marks: Sequence[Mark]) -> Scores:
         if new := [mark for mark in marks if mark not in self._seen]:
             embeddings, described = self._network.embed(new)
             fresh = zip(embeddings, described.rasters, described.outlines, strict=True)
             self._seen.update(zip(new, fresh, strict=True))
-        shapes, rasters, outlines = map(np.array, zip(*(self._seen[mark] for mark in marks), strict=True))
+        shapes, rasters, outlines = map(_stacked, zip(*map(self._seen.__getitem__, marks), strict=True))
         label, alone, pair = self._network.logits(shapes, *describe_context(rasters, outlines))
-        return Scores(log_softmax(label), link_odds(pair, alone), pair[..., -1] + pair[..., -1].T)
+        return Scores(log_softmax(label), link_odds(pair, alone), pair[..., -1])
+
+
+def _stacked(rows: Sequence[Any]) -> NDArray[Any]:
+    """As np.array, in a third of the time."""
+    return np.ndarray((len(rows), len(rows[0])), rows[0].dtype, b"".join(rows))

@@ -1,0 +1,54 @@
+"""A whole formula beside mathnote-ocr, on one thread: python -m nibmath.benchmarks.peer_mathnote CORPORA"""
+
+import argparse
+from pathlib import Path
+from time import process_time
+
+import numpy as np
+import torch
+from mathnote_ocr import MathOCR
+
+from ..analysis.engines import make_engine
+from ..output.formula import Formula
+from ..recognizer.ink import Stroke
+from ..training.corpora import formula_samples
+
+STROKE_PIXELS = 50
+"""The size of a middling stroke, since the peer expects ink as a screen gives it."""
+
+
+def in_pixels(strokes: list[Stroke]) -> list[list[tuple[float, float]]]:
+    size = np.median([max(stroke.box.width, stroke.box.height) for stroke in strokes]) or 1
+    corner = np.min([stroke.box[:2] for stroke in strokes], axis=0)
+    return [[(x, y) for x, y in ((stroke.xy - corner) * STROKE_PIXELS / size).tolist()] for stroke in strokes]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help="the unpacked corpora")
+    parser.add_argument("--every", type=int, default=10, help="take every n-th formula of val2014")
+    args = parser.parse_args()
+    torch.set_num_threads(1)
+    engine, peer = make_engine(), MathOCR()
+    readers = {
+        "nibmath": lambda ink: Formula(engine.read([*map(Stroke.from_points, ink)])).mathml,
+        "mathnote-ocr": lambda ink: peer.detect(ink).latex,
+    }
+    ms: dict[str, list[float]] = {name: [] for name in readers}
+    for formula in formula_samples(args.corpora, "val2014")[:: args.every]:
+        ink = in_pixels(formula.strokes)
+        for name, read in readers.items():
+            started = process_time()
+            read(ink)
+            ms[name].append(1000 * (process_time() - started))
+
+    # The first formula only warms them up.
+    ours, theirs = (np.array([np.median(times[1:]), np.mean(times[1:])]) for times in ms.values())
+    print(f"CPU ms from points to markup, over {len(ms['nibmath']) - 1} formulas")
+    print(f"{'':12} {'median':>8} {'mean':>8}")
+    for title, (median, mean) in zip((*readers, "speed"), (ours, theirs, theirs / ours), strict=True):
+        print(f"{title:12} {median:8.2f} {mean:8.2f}")
+
+
+if __name__ == "__main__":
+    main()

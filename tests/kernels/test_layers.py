@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from nibmath.kernels import PRECISIONS, Dense
+from nibmath.kernels._layers import Layer, attend, beside, join_ends, log_softmax, normed, rows_of, windows
+from numpy.testing import assert_allclose, assert_array_equal
+
+
+def noise(*shape):
+    return np.random.default_rng(shape).standard_normal(shape, np.float32)
+
+
+def test_rows_add_in_place_and_leave_their_source_alone():
+    x = noise(3, 37)
+    rows = rows_of(x)
+    rows += rows_of(2 * x)
+    assert_array_equal(rows.array(), x + 2 * x)
+    assert_array_equal(x, noise(3, 37))
+
+
+@pytest.mark.parametrize("precision", PRECISIONS)
+def test_a_layer_is_its_dense(precision):
+    dense = Dense((20 * noise(9, 5)).astype(np.int8), noise(9), noise(9), precision)
+    for relu in (False, True):
+        assert_array_equal(Layer(dense)(rows_of(noise(7, 5)), relu=relu).array(), dense(noise(7, 5), relu))
+    with pytest.raises(ValueError, match="5 columns, not 6"):
+        Layer(dense)(rows_of(noise(7, 6)))
+
+
+@pytest.mark.parametrize("width", [1, 31, 32, 192, 270])
+def test_normed(width):
+    x = noise(4, width) * np.float32([[0], [0.01], [1], [100]])
+    assert_allclose(normed(rows_of(x)).array(), x / np.sqrt((x * x).mean(axis=1, keepdims=True) + 1e-5), rtol=1e-5)
+
+
+@pytest.mark.parametrize("width", [1, 31, 32, 270])
+def test_log_softmax(width):
+    x = noise(5, width) * np.float32([[0], [1], [10], [40], [1]]) - np.float32([[0], [0], [0], [0], [20]])
+    expected = x - np.logaddexp.reduce(x.astype(float), axis=1, keepdims=True)
+    assert_allclose(log_softmax(x), expected, rtol=1e-6, atol=1e-5)
+
+
+@pytest.mark.parametrize("length", [2, 8])
+def test_windows(length):
+    x = noise(3, length, 5)
+    padded = np.pad(x, ((0, 0), (1, 1), (0, 0)))
+    expected = [sequence[start : start + 4].ravel() for sequence in padded for start in range(0, length, 2)]
+    assert_array_equal(windows(rows_of(x.reshape(-1, 5)), length).array(), expected)
+
+
+def test_beside():
+    left, right = noise(12, 5), noise(3, 7)
+    assert_array_equal(beside(rows_of(left), rows_of(right)).array(), np.hstack([left.reshape(3, -1), right]))
+
+
+@pytest.mark.parametrize("count", [1, 2, 7, 16, 17, 32, 33, 70])
+def test_attend(count):
+    qkv, edges, biases = noise(count, 3, 2, 32), noise(count, count, 32), 3 * noise(count, count, 3, 2)
+    queries, keys, values = qkv.astype(float).transpose(1, 0, 2, 3)
+    scores = np.einsum("ihk,jhk->ijh", queries, keys) / 32**0.5 + biases[:, :, 1]
+    scores -= scores.max(axis=1, keepdims=True)
+    weights = np.exp(scores) * (scores > -9)
+    weights /= weights.sum(axis=1, keepdims=True)
+    expected = np.hstack([np.einsum("ijh,jhk->ihk", weights, values), np.einsum("ijh,ijk->ihk", weights, edges)])
+    found = attend(rows_of(qkv.reshape(count, -1)), rows_of(edges.reshape(-1, 32)), rows_of(biases.reshape(-1, 6)), 1)
+    assert_allclose(found.array(), expected.reshape(count, -1), atol=1e-5)
+
+
+def test_join_ends():
+    ends, pairs = noise(3, 4, 20), noise(3, 3, 20)
+    a, b, c, d = ends.transpose(1, 0, 2)
+    rows = rows_of(pairs.reshape(9, 20))
+    join_ends(rows_of(ends.reshape(3, -1)), rows)
+    assert_allclose(rows.array(), np.maximum(pairs + a[:, None] + b + c[:, None] * d, 0).reshape(9, 20), atol=1e-6)
