@@ -12,17 +12,40 @@ import onnxruntime
 from ..analysis.engine import Engine
 from ..analysis.engines import make_engine
 from ..analysis.graph.engine import GraphEngine
-from ..recognizer.graph.features import describe_context
+from ..recognizer.graph.features import Marks, Singles, describe_context
 from ..recognizer.graph.network import Network, Reader
 from ..recognizer.ink import Stroke
-from ..recognizer.weights import MODELS, load_arrays
+from ..recognizer.weights import MODELS, Arrays, load_arrays
 from ..training.corpora import formula_samples
 from .graph_speed_updates import update_seconds
 from .peer_onnx import OnnxNetwork, network_model, sessions
 
-NETWORKS = ("strokes", "symbols")
+WHOLE, NETWORKS, BARE = "whole update", "networks alone", "one bare pass of each network"
 MOST_LOGIT_ERROR = 0.1
 """Ours leaves out the faintest attention, and onnxruntime's does not."""
+
+
+def engine_with(strokes: Network, symbols: Network) -> Engine:
+    engine = make_engine("graph")
+    assert isinstance(engine, GraphEngine)
+    engine._decoder._strokes, engine._decoder._symbols = Reader(strokes), Reader(symbols)
+    return engine
+
+
+class TimedNetwork(Network):
+    """Adds up the CPU time from features to logits."""
+
+    seconds = 0.0
+
+    def shapes(self, marks: Marks) -> Singles:
+        started, shapes = process_time(), super().shapes(marks)
+        self.seconds += process_time() - started
+        return shapes
+
+    def logits(self, shapes: Singles, sizes: Singles, pairs: Singles) -> tuple[Singles, Singles, Singles]:
+        started, logits = process_time(), super().logits(shapes, sizes, pairs)
+        self.seconds += process_time() - started
+        return logits
 
 
 class Peer:
@@ -30,10 +53,7 @@ class Peer:
 
     def __init__(self, strokes: onnxruntime.InferenceSession, symbols: onnxruntime.InferenceSession) -> None:
         self._networks = OnnxNetwork(strokes), OnnxNetwork(symbols)
-        engine = make_engine("graph")
-        assert isinstance(engine, GraphEngine)
-        engine._decoder._strokes, engine._decoder._symbols = map(Reader, self._networks)
-        self._engine: Engine = engine
+        self._engine = engine_with(*self._networks)
 
     def seconds(self, strokes: Sequence[Stroke]) -> tuple[list[float], list[float]]:
         """For each stroke: the whole update, and one bare pass of each network, whatever the decoder asked for."""
@@ -61,11 +81,10 @@ def logit_errors(ours: Network, theirs: Network, formulas: Sequence[Sequence[Str
         yield from (float(np.abs(a - b).max()) for a, b in zip(*logits, strict=True))
 
 
-def checked_sessions(name: str, formulas: Sequence[Sequence[Stroke]]) -> dict[str, onnxruntime.InferenceSession]:
-    arrays = load_arrays(MODELS / f"graph-{name}.npz")
+def checked_sessions(arrays: Arrays, formulas: Sequence[Sequence[Stroke]]) -> dict[str, onnxruntime.InferenceSession]:
     found = sessions(network_model(arrays))
     error = max(logit_errors(Network(arrays, "float"), OnnxNetwork(found["ort-float"]), formulas))
-    print(f"The {name} network's float logits differ from onnxruntime's by {error:.3f} at most")
+    print(f"A network's float logits differ from onnxruntime's by {error:.3f} at most")
     if not error <= MOST_LOGIT_ERROR:
         raise SystemExit("the ONNX graph is not the same network")
     return found
@@ -75,30 +94,35 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="the unpacked corpora")
     parser.add_argument("--every", type=int, default=1, help="take only every n-th formula of val2014")
+    parser.add_argument("--rounds", type=int, default=1, help="on a busy machine, take each update's best of several")
     args = parser.parse_args()
     formulas = [formula.strokes for formula in formula_samples(args.corpora, "val2014")[:: args.every]]
-    by_stroke, by_symbol = (checked_sessions(name, formulas[:20]) for name in NETWORKS)
-    engine, peers = make_engine("graph"), {kind: Peer(by_stroke[kind], by_symbol[kind]) for kind in by_stroke}
+    models = [load_arrays(MODELS / f"graph-{name}.npz") for name in ("strokes", "symbols")]
+    by_stroke, by_symbol = (checked_sessions(arrays, formulas[:20]) for arrays in models)
+    peers = {kind: Peer(by_stroke[kind], by_symbol[kind]) for kind in by_stroke}
+    timed = [TimedNetwork(arrays, "fixed") for arrays in models]
+    engine, timed_engine = make_engine("graph"), engine_with(*timed)
 
-    ours: list[float] = []
-    theirs: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for strokes in formulas:
-        ours += update_seconds(engine, strokes)
+    seconds: dict[tuple[str, str], list[float]] = defaultdict(list)
+    for strokes in formulas * args.rounds:
+        seconds["nibmath", WHOLE] += update_seconds(engine, strokes)
+        for _ in update_seconds(timed_engine, strokes):
+            seconds["nibmath", NETWORKS].append(timed[0].seconds + timed[1].seconds)
+            timed[0].seconds = timed[1].seconds = 0
         for kind, peer in peers.items():
             whole, bare = peer.seconds(strokes)
-            theirs["one bare pass of each network"][kind] += bare
-            theirs["in place of our networks"][kind] += whole
+            seconds[kind, WHOLE] += whole
+            seconds[kind, BARE] += bare
 
-    def row(title: str, seconds: list[float]) -> list[float]:
-        ms: list[float] = (1000 * np.percentile(seconds, [50, 95])).tolist()
-        print(f"{title:44} {ms[0]:7.3f} {ms[1]:7.3f}")
-        return ms
-
-    print(f"{f'CPU ms for {len(ours):,} updates of {len(formulas)} formulas':44} {'median':>7} {'95th':>7}")
-    own = row("nibmath, the whole update", ours)
-    for use, kinds in theirs.items():
-        speed = np.min([row(f"{kind}, {use}", seconds) for kind, seconds in kinds.items()], axis=0) / own
-        print(f"{'  speed against the better':44} {speed[0]:6.2f}x {speed[1]:6.2f}x")
+    least = {row: np.reshape(times, (args.rounds, -1)).min(axis=0) for row, times in seconds.items()}
+    ms = {row: 1000 * np.percentile(times, [50, 95]) for row, times in least.items()}
+    print(f"{f'CPU ms for {sum(map(len, formulas)):,} updates':66} {'median':>7} {'95th':>7}")
+    for (who, what), (median, slow) in ms.items():
+        print(f"{f'{who}: {what}':66} {median:7.3f} {slow:7.3f}")
+    print("Speed against the better of onnxruntime's two")
+    for ours, theirs in ((WHOLE, WHOLE), (WHOLE, BARE), (NETWORKS, BARE)):
+        median, slow = np.min([ms[kind, theirs] for kind in peers], axis=0) / ms["nibmath", ours]
+        print(f"{f'our {ours} against its {theirs}':66} {median:6.2f}x {slow:6.2f}x")
 
 
 if __name__ == "__main__":

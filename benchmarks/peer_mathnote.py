@@ -1,6 +1,7 @@
 """A whole formula beside mathnote-ocr, on one thread: python -m nibmath.benchmarks.peer_mathnote CORPORA"""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 from time import process_time
 
@@ -13,11 +14,13 @@ from ..output.formula import Formula
 from ..recognizer.ink import Stroke
 from ..training.corpora import formula_samples
 
+Points = list[list[tuple[float, float]]]
+
 STROKE_PIXELS = 50
 """The size of a middling stroke, since the peer expects ink as a screen gives it."""
 
 
-def in_pixels(strokes: list[Stroke]) -> list[list[tuple[float, float]]]:
+def in_pixels(strokes: list[Stroke]) -> Points:
     size = np.median([max(stroke.box.width, stroke.box.height) for stroke in strokes]) or 1
     corner = np.min([stroke.box[:2] for stroke in strokes], axis=0)
     return [[(x, y) for x, y in ((stroke.xy - corner) * STROKE_PIXELS / size).tolist()] for stroke in strokes]
@@ -30,7 +33,7 @@ def main() -> None:
     args = parser.parse_args()
     torch.set_num_threads(1)
     engine, peer = make_engine(), MathOCR()
-    readers = {
+    readers: dict[str, Callable[[Points], str]] = {
         "nibmath": lambda ink: Formula(engine.read([*map(Stroke.from_points, ink)])).mathml,
         "mathnote-ocr": lambda ink: peer.detect(ink).latex,
     }

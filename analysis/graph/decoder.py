@@ -95,7 +95,7 @@ class Decoder:
     def hypotheses(self, strokes: Sequence[Stroke], givens: Givens) -> list[Hypotheses]:
         """Starts from the stroke network's grouping, and tries a few regroupings where either network has doubts."""
         for reader in (self._strokes, self._symbols):
-            reader.make_room(len(strokes))
+            reader.keep_only(set(strokes))
         by_stroke = self._strokes.scores([(stroke,) for stroke in strokes])
         affinity = Affinity(by_stroke.same)
         grouper = Grouper(affinity, givens.groups)

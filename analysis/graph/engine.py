@@ -108,7 +108,7 @@ class GraphEngine:
             row = found.tree.row(
                 [Symbol(text, group, (text,)) for text, group in zip(texts, found.groups, strict=True)]
             )
-            return row, {group: Pin(group, *rest) for group, *rest in zip(found.groups, texts, anchors, strict=True)}
+            return row, dict(zip(found.groups, map(Pin, found.groups, texts, anchors), strict=True))
 
         best_row, best = as_pins(posterior.best, posterior.labels)
         alternatives: list[Alternative] = []

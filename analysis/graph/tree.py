@@ -1,7 +1,7 @@
 """A tree of links over numbered symbols, and the layout that it stands for."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...recognizer.graph.outputs import Link
@@ -21,9 +21,9 @@ class Tree(NamedTuple):
     def children(self) -> list[dict[int, int]]:
         """For each symbol its child by each link, in reading order. An extra last entry holds the first symbol."""
         children: list[dict[int, int]] = [{} for _ in range(len(self.parents) + 1)]
-        turns = map(_TURNS.__getitem__, self.links)
-        for _, child, parent, link in sorted(zip(turns, count(), self.parents, self.links, strict=False)):
-            children[parent][link] = child
+        turns = [*map(_TURNS.__getitem__, self.links)]
+        for child in sorted(range(len(turns)), key=turns.__getitem__):
+            children[self.parents[child]][self.links[child]] = child
         return children
 
     def row(self, symbols: Sequence[Symbol]) -> Row:

@@ -1,16 +1,16 @@
 """The mark-graph network on the fixed-point kernels. training/graph/network.py is its PyTorch original."""
 
 from collections.abc import Sequence
-from itertools import accumulate
-from typing import Any, NamedTuple
+from itertools import accumulate, filterfalse
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike
 
 from ...kernels import resample
 from ...kernels._graph_trees import link_odds
 from ...kernels._layers import Layer, Rows, attend, beside, join_ends, log_softmax, normed, rows_of, windows
-from ..ink import Floats, Stroke
+from ..ink import Stroke
 from ..weights import Arrays, dense_layers
 from .features import (
     PAIR_FEATURES,
@@ -24,6 +24,8 @@ from .features import (
 )
 
 Mark = tuple[Stroke, ...]
+
+_KINDS: tuple[DTypeLike, ...] = (np.float32, np.float32, np.float64)
 
 
 class Scores(NamedTuple):
@@ -80,23 +82,26 @@ class Reader:
 
     def __init__(self, network: Network) -> None:
         self._network = network
-        self._seen: dict[Mark, tuple[Singles, Singles, Floats]] = {}
+        self._strokes: set[Stroke] = set()
+        # Each mark's embedding, raster and outline. Bytes are joined far sooner than arrays are.
+        self._seen: dict[Mark, tuple[bytes, ...]] = {}
 
-    def make_room(self, strokes: int) -> None:
-        """Forgets the marks once they far outnumber the strokes of the formula."""
-        if len(self._seen) > 8 * strokes:
-            self._seen.clear()
+    def keep_only(self, strokes: set[Stroke]) -> None:
+        """Forget marks with other strokes, and all of them once they far outnumber the strokes."""
+        if not self._strokes <= strokes:
+            self._seen = {mark: seen for mark, seen in self._seen.items() if strokes.issuperset(mark)}
+        if len(self._seen) > 8 * len(strokes):
+            self._seen = {}
+        self._strokes = strokes
 
     def scores(self, marks: Sequence[Mark]) -> Scores:
-        if new := [mark for mark in marks if mark not in self._seen]:
-            embeddings, described = self._network.embed(new)
-            fresh = zip(embeddings, described.rasters, described.outlines, strict=True)
-            self._seen.update(zip(new, fresh, strict=True))
-        shapes, rasters, outlines = map(_stacked, zip(*map(self._seen.__getitem__, marks), strict=True))
+        if new := [*filterfalse(self._seen.__contains__, marks)]:
+            embeddings, (_, rasters, outlines) = self._network.embed(new)
+            for at, mark in enumerate(new):
+                self._seen[mark] = embeddings[at].tobytes(), rasters[at].tobytes(), outlines[at].tobytes()
+        joined = map(b"".join, zip(*map(self._seen.__getitem__, marks), strict=True))
+        shapes, rasters, outlines = (
+            np.frombuffer(data, kind).reshape(len(marks), -1) for data, kind in zip(joined, _KINDS, strict=True)
+        )
         label, alone, pair = self._network.logits(shapes, *describe_context(rasters, outlines))
         return Scores(log_softmax(label), link_odds(pair, alone), pair[..., -1])
-
-
-def _stacked(rows: Sequence[Any]) -> NDArray[Any]:
-    """As np.array, in a third of the time."""
-    return np.ndarray((len(rows), len(rows[0])), rows[0].dtype, b"".join(rows))
