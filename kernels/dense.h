@@ -196,9 +196,9 @@ NEON static void measure_neon(const Batch *batch) {
     Batch b = *batch;
     for (ptrdiff_t row = 0; row < b.rows; row++) {
         int32x4_t peak = vdupq_n_s32(0);
-        for (ptrdiff_t left = b.inputs / 8; left; left--, b.x += 8)
-            peak = raise_peak_neon(raise_peak_neon(peak, vld1q_f32(b.x)), vld1q_f32(b.x + 4));
-        if (b.inputs & 4) peak = raise_peak_neon(peak, vld1q_f32(b.x)), b.x += 4;
+        for (ptrdiff_t left = b.inputs / 32; left; left--, b.x += 32)
+            UNROLLED for (int i = 0; i < 32; i += 4) peak = raise_peak_neon(peak, vld1q_f32(b.x + i));
+        for (ptrdiff_t left = b.inputs % 32 / 4; left; left--, b.x += 4) peak = raise_peak_neon(peak, vld1q_f32(b.x));
         if (b.inputs & 3) peak = raise_peak_neon(peak, load_tail_neon(b.x, b.inputs & 3)), b.x += b.inputs & 3;
         int32x2_t half = vmax_s32(vget_low_s32(peak), vget_high_s32(peak));
         vst1_lane_s32(b.peaks + row, vpmax_s32(half, half), 0);
@@ -216,9 +216,11 @@ NEON static void quantise_neon(const Batch *batch) {
     float32x4_t zero = vdupq_n_f32(0);
     for (ptrdiff_t row = 0; row < b.rows; row++) {
         float factor = b.factors[row];
-        for (ptrdiff_t left = b.inputs / 8; left; left--, b.x += 8, b.quantised += 8)
-            store_rounded_neon(b.quantised, vld1q_f32(b.x), vld1q_f32(b.x + 4), factor);
-        if (b.inputs & 4) store_rounded_neon(b.quantised, vld1q_f32(b.x), zero, factor), b.x += 4, b.quantised += 4;
+        for (ptrdiff_t left = b.inputs / 32; left; left--, b.x += 32, b.quantised += 32)
+            UNROLLED for (int i = 0; i < 32; i += 8)
+                store_rounded_neon(b.quantised + i, vld1q_f32(b.x + i), vld1q_f32(b.x + i + 4), factor);
+        for (ptrdiff_t left = b.inputs % 32 / 4; left; left--, b.x += 4, b.quantised += 4)
+            store_rounded_neon(b.quantised, vld1q_f32(b.x), zero, factor);
         if (b.inputs & 3) {
             store_rounded_neon(b.quantised, load_tail_neon(b.x, b.inputs & 3), zero, factor);
             b.x += b.inputs & 3, b.quantised += 4;
