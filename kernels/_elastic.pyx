@@ -174,8 +174,8 @@ cdef bint copy_in_range(const float* values, Py_ssize_t count, float* out) noexc
     cdef int in_range = 1
     cdef Py_ssize_t i
     for i in range(count):
-        in_range &= fabsf(values[i]) <= 1
-        out[i] = 0 if fabsf(values[i]) < NEGLIGIBLE else values[i]
+        in_range &= fabsf(values[i]) <= 1.00001  # a unit vector may round to a hair over 1
+        out[i] = 0 if fabsf(values[i]) < NEGLIGIBLE else max(-1, min(values[i], 1))
     return in_range
 
 

@@ -28,8 +28,10 @@ def characters(
         return Role.LETTER if is_built_up else glyph_of(shapes[symbol]).role
 
     def setting(symbol: int) -> Setting:
-        before = tree.parents[symbol] if tree.parents[symbol] >= 0 and tree.links[symbol] == Link.RIGHT else None
-        after, own = children[symbol].get(Link.RIGHT), box(symbol)
+        after, own, link = children[symbol].get(Link.RIGHT), box(symbol), tree.links[symbol]
+        # A lone superscript may be a degree sign, so it is judged against its base.
+        follows = link == Link.RIGHT or (link == Link.SUP and after is None)
+        before = tree.parents[symbol] if follows and tree.parents[symbol] >= 0 else None
         rulers = [
             (box(other), _RULERS[glyph_of(shapes[other]).build])
             for other in (before, after)

@@ -24,6 +24,7 @@ from .language import Ints, LanguageModel
 from .posterior import Posterior
 
 ALTERNATIVES = 5
+_PIN_STRENGTH = np.float32(50)
 # A symbol that the networks do not know has no class of its own, and stands in the tree as a letter would.
 _STAND_INS = frozenset("ABEGHKMNRTabdehkn")
 
@@ -63,9 +64,7 @@ class GraphEngine:
 
     def posterior(self, strokes: Sequence[Stroke], pins: Sequence[Pin] = ()) -> Posterior:
         hand = self._hand()
-        pinned = {
-            pin.strokes: _only(frozenset([pin.text]) if pin.text in GLYPHS else _STAND_INS) for pin in pins if pin.text
-        }
+        pinned = {pin.strokes: self._pinned_bias(pin.text) for pin in pins if pin.text}
 
         def class_bias(group: Group) -> Singles:
             if group in pinned:
@@ -74,6 +73,10 @@ class GraphEngine:
 
         anchors = {pin.strokes: pin.anchor for pin in pins if pin.anchor}
         return Posterior(self._decoder.hypotheses(strokes, Givens([pin.strokes for pin in pins], class_bias, anchors)))
+
+    def _pinned_bias(self, text: str) -> Singles:
+        """The other classes cannot win, but keep their order as candidates."""
+        return np.maximum(_only(frozenset([text]) if text in GLYPHS else _STAND_INS), self._bias - _PIN_STRENGTH)
 
     def _hand(self) -> Hand | None:
         if (lessons := self._profile.lessons) is not self._learned[0]:
@@ -112,19 +115,27 @@ class GraphEngine:
 
         best_row, best = as_pins(posterior.best, posterior.labels)
         alternatives: list[Alternative] = []
+        likelier = [best]
         for found, labels in posterior.ranked():
             if found is posterior.best and (labels != posterior.labels).sum() <= 1:
                 continue
-            row, pins = as_pins(found, labels)
+            row, reading = as_pins(found, labels)
             if row != best_row and all(row != other.row for other in alternatives):
-                changed = (pin for group, pin in pins.items() if pin != best.get(group))
-                alternatives.append(Alternative(row, tuple(_only_what_differs(pin, best) for pin in changed)))
+                alternatives.append(Alternative(row, _pins_against(likelier, reading)))
+                likelier.append(reading)
             if len(alternatives) == ALTERNATIVES:
                 break
         return alternatives
 
 
-def _only_what_differs(pin: Pin, best: dict[Group, Pin]) -> Pin:
-    """A needless anchor would stop the symbol from moving when more is written."""
-    was = best.get(pin.strokes)
-    return Pin(pin.strokes, pin.text, None if was and was.anchor == pin.anchor else pin.anchor)
+def _pins_against(rivals: list[dict[Group, Pin]], reading: dict[Group, Pin]) -> tuple[Pin, ...]:
+    """Enough of the reading's pins to rule out its rivals. A needless anchor would hinder further writing."""
+    pins: dict[Group, Pin] = {}
+    for rival in rivals:
+        for group, pin in reading.items():
+            other = rival.get(group)
+            if not other or other.anchor != pin.anchor:
+                pins[group] = pin
+            elif other.text != pin.text:
+                pins.setdefault(group, Pin(group, pin.text))
+    return tuple(pins.values())

@@ -13,7 +13,7 @@ from ...recognizer.graph.network import Mark, Network
 from ...recognizer.graph.outputs import SHAPES
 from ...recognizer.ink import Floats, Stroke
 from ...recognizer.preprocess import path_of, trace_of
-from ...recognizer.profile import Lesson
+from ...recognizer.profile import Lesson, ink_of
 from ..engine import Pin
 
 LESSONS_A_SYMBOL = 12
@@ -26,6 +26,7 @@ _NEW_SYMBOL_ODDS = 2.8
 # A symbol's three closest lessons speak, the closest loudest. One lesson tips a doubtful reading but cannot
 # overturn a sure one, so a wrong correction does little harm.
 _VOICES, _MOST_SAY = np.array([0.5, 0.5, 1.0]), 5.0
+_SAY_ON_ITS_OWN_INK = 100.0
 # It is mostly size and place that tell these apart, so a lesson on one speaks for the others too.
 _FAMILIES = ("cC", "kK", "o0O.", "pP", "sS", "uU∪", "vV∨", "wW", "xX×", "yY", "zZ", "1|/,′")
 _KIN_SHARE = 0.7
@@ -48,6 +49,7 @@ class Hand:
         self._bank = ElasticBank([path_of(trace_of(lesson.strokes)) for lesson in self._lessons], WINDOW, precision)
         self._embeddings = network.embed([lesson.strokes for lesson in self._lessons])[0]
         self._new_sizes = sorted({len(lesson.strokes) for lesson in self._lessons if lesson.text not in GLYPHS})
+        self._numbers = {lesson.ink: number for number, lesson in enumerate(self._lessons)}
         self._network = network
         self._seen: dict[Mark, tuple[Singles, Lesson, float]] = {}
 
@@ -86,12 +88,14 @@ class Hand:
             likeness = self._embeddings @ self._network.embed([mark])[0][0] / self._embeddings.shape[1]
             distances = np.log(self._bank.distances(path_of(trace_of(mark))) + DISTANCE_FLOOR)
             odds = _LIKENESS * likeness + _DISTANCE * distances + _CONSTANT
-            self._seen[mark] = self._bias(odds), self._lessons[odds.argmax()], float(odds.max())
+            says = np.minimum(np.logaddexp(0, odds), _MOST_SAY)
+            if (own := self._numbers.get(ink_of(mark))) is not None:
+                says[own] = _SAY_ON_ITS_OWN_INK
+            self._seen[mark] = self._bias(says), self._lessons[odds.argmax()], float(odds.max())
         return self._seen[mark]
 
-    def _bias(self, odds: Floats) -> Singles:
-        says = np.append(np.minimum(np.logaddexp(0, odds), _MOST_SAY), 0)
-        say = np.sort(says[self._of_class], axis=1)[:, -len(_VOICES) :] @ _VOICES
+    def _bias(self, says: Floats) -> Singles:
+        say = np.sort(np.append(says, 0)[self._of_class], axis=1)[:, -len(_VOICES) :] @ _VOICES
         for family in _KIN:
             say[family] = np.maximum(say[family], _KIN_SHARE * say[family].max())
         bias: Singles = (say - say.max()).astype(np.float32)

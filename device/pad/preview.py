@@ -1,6 +1,6 @@
 """What the pad shows of one state of the ink: the typeset formula, a symbol's candidates, and other readings."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ...analysis.engine import Engine, Pin, Reading
@@ -8,7 +8,6 @@ from ...analysis.layout import Node, Symbol, symbols_of
 from ...analysis.live import Draft
 from ...output.formula import Forms
 from ...output.typeset import Typeset, typeset
-from ...recognizer.alphabet import GLYPHS
 from ...recognizer.ink import Stroke
 
 
@@ -55,21 +54,11 @@ def preview_of(draft: Draft, engine: Engine, selection: Selection | None, with_o
     selected = [stroke for stroke in draft.strokes if selection and stroke in selection.strokes]
     focus = symbol_of[(selected or draft.strokes)[-1]]
     texts = (
-        selection.candidates if selection and focus.text in selection.candidates else _candidates(draft, engine, focus)
+        selection.candidates if selection and focus.text in selection.candidates else focus.candidates or (focus.text,)
     )
     candidates = {text: _typeset_alone(text) for text in texts}
     offers = _offers(draft, engine, reading) if with_offers else None
     return Preview(draft, typeset(reading.row), focus, bool(selected), candidates, bool(reading.alternatives()), offers)
-
-
-def _candidates(draft: Draft, engine: Engine, focus: Symbol) -> tuple[str, ...]:
-    """A pinned or new symbol leaves the engine no doubt, so its rivals come from a reading without its label."""
-    rivals = focus.candidates
-    if focus.text not in GLYPHS or any(pin.text for pin in draft.pins if pin.strokes == focus.strokes):
-        pins = draft.pinned([Pin(focus.strokes)]).pins
-        row = engine.read(draft.strokes, [replace(p, text=None) if p.strokes == focus.strokes else p for p in pins]).row
-        rivals = next((symbol.candidates for symbol in symbols_of(row) if symbol.strokes == focus.strokes), rivals)
-    return tuple(dict.fromkeys([focus.text, *rivals]))
 
 
 def _offers(draft: Draft, engine: Engine, reading: Reading) -> tuple[Offer, ...]:

@@ -138,3 +138,8 @@ def test_a_bad_bank_is_refused(arguments, message):
 def test_a_bad_query_is_refused(arguments, error, message):
     with pytest.raises(error, match=message):
         ElasticBank(np.zeros((3, 8, 4))).distances(**{"query": np.zeros((8, 4)), **arguments})
+
+
+def test_a_value_that_rounding_put_just_past_one_counts_as_one():
+    ones = np.ones((1, 4, 4), np.float32)
+    assert ElasticBank(ones * 1.0000002).distances(-ones[0] * 1.0000002) == ElasticBank(ones).distances(-ones[0])

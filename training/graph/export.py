@@ -7,12 +7,20 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import nn
+from torch import Tensor, nn
 
+from ...analysis.graph.language import CONTEXT, TOKENS
+from ...device.example import example_strokes
+from ...recognizer.graph.features import describe_context, describe_marks
 from ...recognizer.graph.outputs import SHAPES
+from ...recognizer.ink import Floats
 from ...recognizer.weights import MODELS
 from .language import LanguageNetwork
 from .network import Network, new_network
+from .sample import resampled
+
+REFERENCE = Path(__file__).parents[2] / "tests/recognizer/graph/pytorch-outputs.npz"
+"""The tests hold the product's networks to these, and so need no PyTorch."""
 
 
 def quantised(network: nn.Module) -> dict[str, NDArray[Any]]:
@@ -39,18 +47,36 @@ def trained_network(name: str, work: Path) -> Network:
     return network
 
 
+def example_inputs() -> tuple[Floats, list[Tensor]]:
+    """The synthetic example's strokes, and a network's inputs for them."""
+    ink = resampled(example_strokes())
+    paths, rasters, outlines = describe_marks(ink, np.arange(len(ink)) + 1)
+    features = paths, rasters, *describe_context(rasters, outlines), np.ones((len(ink), 1), np.float32)
+    return ink, [torch.from_numpy(array)[None] for array in features]
+
+
+@torch.no_grad()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="the folder of the checkpoints")
     parser.add_argument("--to", type=Path, default=MODELS)
+    parser.add_argument("--reference", type=Path, default=REFERENCE, help="for PyTorch's own outputs")
     args = parser.parse_args()
+    ink, inputs = example_inputs()
+    reference: dict[str, NDArray[Any]] = {"ink": ink}
     for name in ("strokes", "symbols"):
-        arrays = quantised(trained_network(name, args.work))
-        np.savez(args.to / f"graph-{name}.npz", allow_pickle=False, **arrays)
+        network = trained_network(name, args.work)
+        np.savez(args.to / f"graph-{name}.npz", allow_pickle=False, **quantised(network))
+        for part, logits in zip(("label", "alone", "pair"), network(*inputs), strict=True):
+            reference[f"{name} {part}"] = logits[0].half().numpy()
     language = LanguageNetwork()
     language.load_state_dict(torch.load(args.work / "language.pt"))
-    embeddings = language.embeddings.detach().half().numpy()
+    embeddings = language.embeddings.half().numpy()
     np.savez(args.to / "graph-language.npz", allow_pickle=False, embeddings=embeddings, **quantised(language))
+    windows = torch.randint(TOKENS, (64, CONTEXT + 1), generator=torch.Generator().manual_seed(0))
+    reference["windows"] = windows.numpy()
+    reference["language"] = language(windows[:, :-1]).log_softmax(-1).gather(1, windows[:, -1:])[:, 0].numpy()
+    np.savez_compressed(args.reference, allow_pickle=False, **reference)
 
 
 if __name__ == "__main__":

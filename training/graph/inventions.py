@@ -58,7 +58,7 @@ def _term(depth: int) -> Row:
     node = Node(Symbol(choice(_OPERANDS if random() < 0.45 else _FAMILIAR)))
     if dice < 0.3:
         mark = choice(list(ACCENTS))
-        covered = _plain(choices(_LATIN.upper(), k=2)) if mark in "−→" and random() < 0.25 else [node]
+        covered: Row = _plain(choices(_LATIN.upper(), k=2)) if mark in "−→" and random() < 0.25 else [node]
         node = Node(Symbol(mark), {Place.BELOW: covered})
     node.attached |= {place: inner() for place in (Place.SUB, Place.SUP) if random() < 0.13 / (1 + depth) ** 2}
     return [node, *_plain(choice(_POSTFIXES) if random() < 0.05 else "")]
