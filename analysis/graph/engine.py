@@ -76,7 +76,9 @@ class GraphEngine:
 
     def _pinned_bias(self, text: str) -> Singles:
         """The other classes cannot win, but keep their order as candidates."""
-        return np.maximum(_only(frozenset([text]) if text in GLYPHS else _STAND_INS), self._bias - _PIN_STRENGTH)
+        own = _only(frozenset([text]) if text in GLYPHS else _STAND_INS)
+        bias: Singles = np.maximum(own, self._bias - _PIN_STRENGTH)
+        return bias
 
     def _hand(self) -> Hand | None:
         if (lessons := self._profile.lessons) is not self._learned[0]:
