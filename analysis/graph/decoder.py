@@ -33,7 +33,7 @@ EVIDENCE = (
 IMPOSSIBLE = -1000.0
 _MOST_TREES, _TREE_MARGIN = 4, 9.0
 _LABELLING_MARGIN = 7.0
-_MOST_REGROUPINGS, _REGROUPING_MARGIN = 3, 3.0
+_MOST_REGROUPINGS, _REGROUPING_MARGIN = 2, 3.0
 _SYMBOL_SHARE = 0.6
 """The symbol network's say in the links, beside the stroke network's."""
 _SLOTS = np.array([Link.RIGHT if link is Link.NEXT_CELL else link for link in Link], np.intc)

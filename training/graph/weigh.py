@@ -62,7 +62,9 @@ def likeliest_weights(posteriors: list[Posterior], truths: list[Row]) -> Floats:
         pulls = chances * (right - earned[case]) / (earned + _WRONG_TRUTH)[case]
         return -np.log(earned + _WRONG_TRUTH).sum() + weights @ weights / 2, weights - evidence.T @ pulls
 
-    return minimize(loss, FIRST_WEIGHTS, jac=True).x
+    # Each weight keeps its sign: a few cases of noise must not turn evidence for a reading into evidence against it.
+    bounds = [(weight / 4, None) if weight > 0 else (None, weight / 4) for weight in FIRST_WEIGHTS]
+    return minimize(loss, FIRST_WEIGHTS, jac=True, bounds=bounds).x
 
 
 def logistic_fit(signs: Floats, right: NDArray[np.bool_]) -> Floats:
