@@ -34,6 +34,9 @@ IMPOSSIBLE = -1000.0
 _MOST_TREES, _TREE_MARGIN = 4, 9.0
 _LABELLING_MARGIN = 7.0
 _MOST_REGROUPINGS, _REGROUPING_MARGIN = 2, 3.0
+# A formula may be unlike any textbook's. So what its text costs has a soft limit, a constant and so much a symbol,
+# past which the ink alone decides.
+_NONSENSE, _NONSENSE_SYMBOL = -1.0, -1.6
 _SYMBOL_SHARE = 0.6
 """The symbol network's say in the links, beside the stroke network's."""
 _SLOTS = np.array([Link.RIGHT if link is Link.NEXT_CELL else link for link in Link], np.intc)
@@ -86,6 +89,7 @@ class Decoder:
     def __init__(self, strokes: Reader, symbols: Reader, language: LanguageModel, weights: Floats) -> None:
         self._strokes, self._symbols, self._language, self._weights = strokes, symbols, language, weights
         self._symbol_weight, self._stroke_weight, self._link_weight = weights[:3].tolist()
+        self._text_weights = weights * np.isin(EVIDENCE, ("language", "distinct letters"))
         self._census = Census(
             is_letter=[role is Role.LETTER for role in _ROLES],
             is_fence=[role is Role.FENCE for role in _ROLES],
@@ -147,6 +151,7 @@ class Decoder:
             language = self._language.log_probabilities(token_windows(tree, labellings))
             columns = symbol_classes, stroke_classes, linking, grouping, wholeness, count, language
             evidence, scores = weighed((*columns, *self._census(labellings)), self._weights, bias)
+            scores += np.logaddexp(0, _NONSENSE + _NONSENSE_SYMBOL * count - evidence.dot(self._text_weights))
             found.append(Hypotheses(groups, tree, classes, chances, labellings, evidence, scores))
         return found
 

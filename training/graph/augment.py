@@ -86,7 +86,7 @@ def distorted(sample: Sample, rng: np.random.Generator) -> Sample:
     """Each stroke, each symbol and the whole formula bent a little, as by another day's writing."""
     ink, owners, count = sample.ink, sample.owners, len(sample.texts)
     centres, spans = symbol_boxes(ink, owners, count)
-    sloppy = random.choice((0.5, 0.8, 1.0, 1.0, 1.6))
+    sloppy = random.choice((0.6, 1.0, 1.3, 1.7, 2.1))
     sizes = spans.max(axis=1) + 1e-9
     # A long bar or root sign may not move by a part of its length.
     bulk = np.minimum(sizes, 1.5 * np.sort(sizes)[count // 2])[owners, None, None]
@@ -97,7 +97,7 @@ def distorted(sample: Sample, rng: np.random.Generator) -> Sample:
     )
     slips = rng.standard_normal((len(ink), 3, 2)) * (bulk * 0.022 * sloppy)
     local += slips[:, :1] + slips[:, 1:2] * (_ALONG[:, None] - 0.5)
-    if random.random() < 0.25:
+    if random.random() < 0.35:
         hooks = slips[:, 2:] * 3 * (rng.random((len(ink), 1, 1)) < 0.5)
         local += hooks * (_HOOK if random.random() < 0.6 else _HOOK[::-1])
     stiff = np.array([0.25 if shape_of(text) in (BAR, ROOT) else 1.0 for text in sample.texts])
@@ -111,7 +111,9 @@ def distorted(sample: Sample, rng: np.random.Generator) -> Sample:
     sample = sample._replace(ink=ink, owners=owners)
     if random.random() < 0.12:
         sample = _coarse(sample)
-    return _relifted(sample) if random.random() < 0.2 else sample
+    elif random.random() < 0.35:
+        sample = _hurried(sample, rng)
+    return _relifted(sample) if random.random() < 0.3 else sample
 
 
 def reordered(sample: Sample, rng: np.random.Generator) -> Sample:
@@ -146,6 +148,16 @@ def _coarse(sample: Sample) -> Sample:
     """As from a pen that is sampled seldom."""
     few = np.linspace(0, STROKE_POINTS - 1, random.randint(9, 16)).round().astype(int)
     return sample._replace(ink=_stretched_over(sample.ink[:, few]))
+
+
+def _hurried(sample: Sample, rng: np.random.Generator) -> Sample:
+    """Corners rounded, and strokes begun late or left early, so that loops stay open."""
+    care = np.array([0.2 if text == ROOT else 1.0 for text in sample.texts])[sample.owners, None]
+    late, early = rng.random((2, len(sample.ink), 1)) ** 2 * 3.5 * care
+    at = late + _ALONG * (STROKE_POINTS - 1 - late - early)
+    blur = 0.5 + random.uniform(0, 1.3) * care[..., None]
+    weights = np.exp(-0.5 * np.minimum(((at[..., None] - np.arange(STROKE_POINTS)) / blur) ** 2, 100))
+    return sample._replace(ink=weights @ sample.ink / weights.sum(axis=2, keepdims=True))
 
 
 def _relifted(sample: Sample) -> Sample:

@@ -31,7 +31,7 @@ def random_row(terms: int, depth: int = 0) -> Row:
     row = _term(depth)
     for _ in range(terms - 1):
         if random() < 0.55:
-            row += _plain([choice(_JOINERS if random() < 0.6 else "+−=×÷±<>≤≥,:;/")])
+            row += _plain([choice(_JOINERS if random() < 0.45 else "+−=×÷±<>≤≥≠,:;/→∈⊂∪∩")])
         row += _term(depth)
     return row
 
@@ -55,7 +55,7 @@ def _term(depth: int) -> Row:
             (Place.SUB, Place.SUP) if text in ("∫", "∮", "sin", "cos", "tan", "log") else (Place.BELOW, Place.ABOVE)
         )
         return [Node(Symbol(text), {place: inner() for place in places[: randint(0, 2 - (len(text) > 1))]}), *inner(1)]
-    node = Node(Symbol(choice(_OPERANDS if random() < 0.45 else _FAMILIAR)))
+    node = Node(Symbol(choice(_OPERANDS if random() < 0.3 else _FAMILIAR)))
     if dice < 0.3:
         mark = choice(list(ACCENTS))
         covered: Row = _plain(choices(_LATIN.upper(), k=2)) if mark in "−→" and random() < 0.25 else [node]

@@ -45,7 +45,7 @@ class Writer:
 
     def write(self) -> Sample:
         material = self._material
-        if random.random() < 0.48:
+        if random.random() < 0.36:
             sample = random.choice(material.formulas)
             if len(sample.texts) > 3 and random.random() < 0.2:
                 sample = cropped(sample)
@@ -57,12 +57,12 @@ class Writer:
 
     def _row(self) -> Row:
         dice = random.random()
-        if dice < 0.09:
+        if dice < 0.07:
             return table_row(self._equations)
-        if dice < 0.27:
+        if dice < 0.45:
             return random_row(random.randint(1, 7))
         material = self._material
-        rows = material.written_rows if dice < 0.32 else material.textbook_rows if dice < 0.65 else material.paper_rows
+        rows = material.written_rows if dice < 0.48 else material.textbook_rows if dice < 0.73 else material.paper_rows
         return random.choice(rows)
 
 
