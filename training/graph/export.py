@@ -41,9 +41,12 @@ def quantised(network: nn.Module) -> dict[str, NDArray[Any]]:
     }
 
 
-def trained_network(name: str, work: Path) -> Network:
-    network, average = new_network(name), torch.load(work / f"{name}.pt", map_location="cpu")["average"]
-    network.load_state_dict({key: average[f"module.{key}"] for key in network.state_dict()})
+def trained_network(name: str, folders: list[Path]) -> Network:
+    """The mean of the network's checkpoints in these folders."""
+    network = new_network(name)
+    states = [torch.load(folder / f"{name}.pt", map_location="cpu")["average"] for folder in folders]
+    means = {key: sum(state[f"module.{key}"] for state in states) / len(states) for key in network.state_dict()}
+    network.load_state_dict(means)
     return network
 
 
@@ -59,13 +62,14 @@ def example_inputs() -> tuple[Floats, list[Tensor]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="the folder of the checkpoints")
+    parser.add_argument("earlier", type=Path, nargs="*", help="copies of it from the same run, to average with")
     parser.add_argument("--to", type=Path, default=MODELS)
     parser.add_argument("--reference", type=Path, default=REFERENCE, help="for PyTorch's own outputs")
     args = parser.parse_args()
     ink, inputs = example_inputs()
     reference: dict[str, NDArray[Any]] = {"ink": ink}
     for name in ("strokes", "symbols"):
-        network = trained_network(name, args.work)
+        network = trained_network(name, [args.work, *args.earlier])
         np.savez(args.to / f"graph-{name}.npz", allow_pickle=False, **quantised(network))
         for part, logits in zip(("label", "alone", "pair"), network(*inputs), strict=True):
             reference[f"{name} {part}"] = logits[0].half().numpy()
