@@ -29,7 +29,7 @@ def in_pixels(strokes: list[Stroke]) -> Points:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help="the unpacked corpora")
-    parser.add_argument("--every", type=int, default=10, help="take every n-th formula of val2014")
+    parser.add_argument("--every", type=int, default=25, help="take every n-th formula of val2014")
     args = parser.parse_args()
     torch.set_num_threads(1)
     engine, peer = make_engine(), MathOCR()
