@@ -28,7 +28,7 @@ class Setting(NamedTuple):
 def twin_meant(text: str, setting: Setting) -> str:
     follows_operand = setting.before in _ENDS_OPERAND
     is_infix = follows_operand and setting.after in _STARTS_OPERAND
-    is_raised, is_big = setting.drop < _RAISED, setting.has_limits or setting.size > _BIG_SIZE
+    is_raised = setting.drop < _RAISED
     match shape_of(text):
         case "." if is_infix or is_raised:
             return "⋅"
@@ -38,7 +38,7 @@ def twin_meant(text: str, setting: Setting) -> str:
             return "°"
         case "o" if is_infix and is_raised and setting.size < _RING_SIZE:
             return "∘"
-        case "∪" | "∩" if setting.has_limits or (is_big and not follows_operand):
+        case "∪" | "∩" if setting.has_limits or (setting.size > _BIG_SIZE and not follows_operand):
             return "⋃" if shape_of(text) == "∪" else "⋂"
         case "∑" | "∏" if not setting.has_limits and setting.after not in (*_STARTS_OPERAND, Role.DIGIT, Role.FENCE):
             return "Σ" if shape_of(text) == "∑" else "Π"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .ink import InkError, Stroke
+from .inkml.elements import annotation_of
 from .inkml.reader import parse_inkml
 from .inkml.writer import write_inkml
 from .labels import text_of
@@ -76,7 +77,7 @@ def lessons_in(inkml: bytes) -> list[Lesson]:
     """The innermost trace groups that have a truth annotation, which may be a character or a LaTeX name."""
     document, lessons = parse_inkml(inkml), []
     for group in document.root.iterfind(".//{*}traceGroup"):
-        label = (group.findtext("{*}annotation[@type='truth']") or "").strip()
+        label = annotation_of(group, "truth")
         if label and group.find("{*}traceGroup") is None:
             strokes = tuple(document.strokes[index] for index in document.strokes_in(group))
             lessons.append(Lesson(label, strokes))

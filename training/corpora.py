@@ -9,6 +9,7 @@ from lxml import etree
 
 from ..analysis.layout import Row, Symbol, symbols_of
 from ..recognizer.ink import InkError, Stroke
+from ..recognizer.inkml.elements import annotation_of
 from ..recognizer.inkml.reader import InkDocument, parse_inkml
 from ..recognizer.labels import text_of
 from .mathml_rows import UnusableTruthError, row_from_mathml
@@ -40,11 +41,11 @@ def symbol_samples(corpora: Path, source: str) -> list[SymbolSample]:
     for path in _files(corpora / "symbols" / source):
         data = path.read_bytes()
         # A file holds one class, and most of Detexify's are not ours, so look before parsing the ink.
-        if text := text_of(_annotation(etree.fromstring(data).findall("{*}traceGroup")[0], "truth")):
+        if text := text_of(annotation_of(etree.fromstring(data).findall("{*}traceGroup")[0], "truth")):
             document = parse_inkml(data)
             for group in document.root.iterfind("{*}traceGroup"):
                 if strokes := [document.strokes[index] for index in document.strokes_in(group)]:
-                    samples.append(SymbolSample(text, strokes, _annotation(group, "writer")))
+                    samples.append(SymbolSample(text, strokes, annotation_of(group, "writer")))
     return samples
 
 
@@ -63,15 +64,11 @@ def _files(folder: Path) -> list[Path]:
     return files
 
 
-def _annotation(element: etree._Element, kind: str) -> str:
-    return (element.findtext(f"{{*}}annotation[@type='{kind}']") or "").strip()
-
-
 def _formula(name: str, document: InkDocument) -> FormulaSample:
     symbols, linked = [], {}
     for group in document.root.iterfind(".//{*}traceGroup"):
         if group.find("{*}traceGroup") is None and (strokes := document.strokes_in(group)):
-            if not (text := text_of(label := _annotation(group, "truth"))):
+            if not (text := text_of(label := annotation_of(group, "truth"))):
                 raise UnusableTruthError(f"{label} is not in the alphabet")
             symbols.append(Symbol(text, tuple(sorted(set(strokes)))))
             if (link := group.find("{*}annotationXML")) is not None:
@@ -85,5 +82,5 @@ def _formula(name: str, document: InkDocument) -> FormulaSample:
     if not row or sorted(symbols_of(row), key=lambda s: s.strokes) != symbols or len(set(claimed)) < len(claimed):
         row = None
     # Files with no writer's name are numbered by writer and then by formula.
-    writer = _annotation(document.root, "writer") or re.sub(r"[-_][^-_]*$", "", name)
+    writer = annotation_of(document.root, "writer") or re.sub(r"[-_][^-_]*$", "", name)
     return FormulaSample(name, document.strokes, symbols, row, writer)

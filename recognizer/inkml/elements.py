@@ -111,3 +111,8 @@ class References:
         if document:
             raise fault(element, f"{attribute}={reference[:80]!r} refers to another file, and those are not opened")
         return self._by_id.get(identifier) if identifier else None
+
+
+def annotation_of(element: etree._Element, kind: str) -> str:
+    """The text of the element's own annotation of this type, such as "truth"; empty if it has none."""
+    return (element.findtext(f"{{*}}annotation[@type='{kind}']") or "").strip()
